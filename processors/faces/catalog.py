@@ -17,6 +17,7 @@ from schemas.settings.extraction import ExtractionSettings
 
 SFACE = "sface-2021dec"
 DLIB = "dlib-resnet-v1"
+EMBEDDING_SIZE = 128
 
 # Where the hub is blocked, asking it on every run could cost a timeout each time.
 RETRY_MINUTES = 10

@@ -11,7 +11,6 @@ from processors.faces.catalog import DLIB, SFACE
 from processors.faces.detection import Pixels, Points
 from processors.models.siglip import Vector, open_session
 
-EMBEDDING_SIZE = 128
 MAX_FINENESS = 8
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import onnx
 
-from processors.faces.catalog import DLIB, SFACE
+from processors.faces.catalog import DLIB, EMBEDDING_SIZE, SFACE
 from processors.faces.detection import Detector
-from processors.faces.embedding import EMBEDDING_SIZE, LAYOUTS, Embedder
+from processors.faces.embedding import LAYOUTS, Embedder
 from processors.faces.resnet import build_resnet
 
 

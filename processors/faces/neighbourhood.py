@@ -7,8 +7,8 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from processors.faces.catalog import EMBEDDING_SIZE
 from processors.faces.clustering import Block, same_outfit
-from processors.faces.embedding import EMBEDDING_SIZE
 from processors.faces.sightings import THRESHOLDS, FaceStore, Sighting, trusted_vectors, vectors_of
 from processors.grouping.partitions import group_by
 

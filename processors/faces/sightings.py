@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from processors.faces.catalog import DLIB, SFACE
-from processors.faces.embedding import EMBEDDING_SIZE
+from processors.faces.catalog import DLIB, EMBEDDING_SIZE, SFACE
 from schemas.faces import Faces
 
 POOR_QUALITY = 0.2
