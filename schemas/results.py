@@ -102,6 +102,8 @@ class Group(Thing):
 class Copies(Group):
     """Items that are the same picture or text."""
 
+    missing: int = 0
+    """How many of the members' files have gone."""
     keep: str | None
     """The most original member; null if every member is missing or excluded."""
     reason: str
@@ -219,6 +221,8 @@ class Unavailable(Model):
 
 
 class Totals(Model):
+    """An item whose file has gone counts only under `missing`, but stays in its groups."""
+
     items: int = 0
     documents: int = 0
     """These, the videos and the sound recordings are among the items. The rest are photos."""
@@ -242,6 +246,11 @@ class Totals(Model):
     @property
     def photos(self) -> int:
         return self.items - self.documents - self.videos - self.recordings
+
+    @property
+    def known(self) -> int:
+        """The items, missing or not."""
+        return self.items + self.missing
 
 
 class Overview(Model):

@@ -91,6 +91,7 @@ def _settle_copies(members: Sequence[Member], judge: Judge) -> Copies:
         id=identity,
         count=len(members),
         items=[member.id for member in (keeper, *others)],
+        missing=sum(member.missing for member in members),
         keep=keeper.id if eligible else None,
         reason=reason if eligible else NONE_ELIGIBLE,
         differences={other.id: differences.get(other.sha256, ["identical"]) for other in others},

@@ -43,7 +43,7 @@ def sample(collection: Collection, count: int) -> Sample:
             for item, moment in chosen.items()
         ],
         annotated=len(collection.items.where("id", annotated)),
-        items=collection.totals.items,
+        items=collection.totals.known,
     )
 
 

@@ -77,7 +77,7 @@ def delete(
             deletions = [changes.delete_item(collection, item.id) for item in found]
             confirm(access.send(collection, deletions), f"Forgot {count(len(found), 'item')}.")
             return
-        what = f"“{collection}” with its {count(access.overview(collection).totals.items, 'item')}"
+        what = f"“{collection}” with its {count(access.overview(collection).totals.known, 'item')}"
         if not (yes or sys.stdin.isatty()):
             raise UsageError(f"This would forget {what}. If you mean that, add --yes.")
         if not yes:

@@ -162,7 +162,7 @@ def _conclude(
 
     saved = last_printout(settings, collection.name)
     # A schedule's result changes with the date.
-    if settings.schedule or collection.totals.items < RECALL_FROM_ITEMS:
+    if settings.schedule or collection.totals.known < RECALL_FROM_ITEMS:
         saved.unlink(missing_ok=True)
         return capture(printing)
     notices = sorted(announced), settings.faces, settings.speech

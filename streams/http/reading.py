@@ -85,8 +85,7 @@ def list_summary(
     budget, start = Keep.parse(keep), paging.after(Offset, 0)
 
     def view(found: Collection) -> Page[Any]:
-        totals = found.totals
-        end = min(budget.of(totals.items - totals.missing), start + paging.with_one_more)
+        end = min(budget.of(found.totals.items), start + paging.with_one_more)
         picks = summary.picks(found, people.main(found), end, start)
         return paging.page(found.version, picks, lambda _: start + paging.limit)
 

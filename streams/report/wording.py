@@ -39,8 +39,9 @@ def size(byte_count: int) -> str:
 
 def headline(totals: Totals) -> str:
     """Give "812 photos, 96 copies wasting 410 MB, 140 scenes, 17 moments"."""
+    gone = [count(totals.missing, "missing file")] if totals.missing else []
     if not totals.items:
-        return "No photos"
+        return ", ".join(["No photos", *gone])
     copies = count(totals.copies, "copy") if totals.copies else "no copies"
     if totals.wasted_bytes:
         copies += f" wasting {size(totals.wasted_bytes)}"
@@ -54,7 +55,7 @@ def headline(totals: Totals) -> str:
         figures.append(count(totals.topics, "topic"))
     if photos or totals.moments:
         figures.append(count(totals.moments, "moment") if totals.moments else "no moments")
-    return ", ".join(figures)
+    return ", ".join(figures + gone)
 
 
 def contents(photos: int, documents: int, videos: int = 0, recordings: int = 0) -> str:

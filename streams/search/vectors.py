@@ -158,7 +158,7 @@ def _refreshed(old: Vectors, collection: Collection) -> Vectors:
         return replace(old, sequence=sequence)
     if changed is None or len(old) - len(old.rows) + len(changed) > MOST_DEAD * len(old):
         old, changed = Vectors(), None
-    most = len(old) + (collection.totals.items if changed is None else len(changed))
+    most = len(old) + (collection.totals.known if changed is None else len(changed))
     new = replace(
         old,
         sequence=sequence,

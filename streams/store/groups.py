@@ -118,4 +118,4 @@ def _tally(group: Thing) -> int:
         return group.kind == "shots"
     if isinstance(group, Person):
         return group.photos > 1 or group.name is not None
-    return group.count - 1 if isinstance(group, Copies) else 1
+    return max(group.count - group.missing - 1, 0) if isinstance(group, Copies) else 1

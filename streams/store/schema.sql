@@ -382,17 +382,19 @@ CREATE TABLE retired (
 
 CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
     UPDATE collections
-    SET items = items + 1, bytes = bytes + new.size, missing = missing + new.missing,
+    SET items = items + 1, bytes = bytes + new.size,
         documents = documents + (new.kind = 'document'),
         videos = videos + (new.kind = 'video'), recordings = recordings + (new.kind = 'audio')
-    WHERE id = new.collection;
+    WHERE id = new.collection AND NOT new.missing;
+    UPDATE collections SET missing = missing + 1 WHERE id = new.collection AND new.missing;
 END;
 CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
     UPDATE collections
-    SET items = items - 1, bytes = bytes - old.size, missing = missing - old.missing,
+    SET items = items - 1, bytes = bytes - old.size,
         documents = documents - (old.kind = 'document'),
         videos = videos - (old.kind = 'video'), recordings = recordings - (old.kind = 'audio')
-    WHERE id = old.collection;
+    WHERE id = old.collection AND NOT old.missing;
+    UPDATE collections SET missing = missing - 1 WHERE id = old.collection AND old.missing;
 END;
 CREATE TRIGGER group_added AFTER INSERT ON groups BEGIN
     UPDATE collections

@@ -176,7 +176,7 @@ def overview(collection: Collection, keep: Keep) -> Overview:
         collection=collection.name,
         version=collection.version,
         totals=totals,
-        summary=summary.picks(collection, main_people, keep.of(totals.items - totals.missing)),
+        summary=summary.picks(collection, main_people, keep.of(totals.items)),
         text_summary=summary.sentences(collection),
         main_people=[person.id for person in main_people],
         unavailable=unavailable(collection),

@@ -126,11 +126,12 @@ def assert_events_match(heard, result):
 
 
 def assert_totals_match(result):
+    present = {item.id for item in result.items if not item.missing}
     assert result.totals.model_dump(
         include={"items", "copies", "scenes", "moments", "skipped"}
     ) == {
-        "items": len(result.items),
-        "copies": sum(group.count - 1 for group in result.copies),
+        "items": len(present),
+        "copies": sum(len([*present.intersection(group.items)][1:]) for group in result.copies),
         "scenes": sum(scene.kind == "shots" for scene in result.scenes),
         "moments": len(result.moments),
         "skipped": len(result.skipped),

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -77,6 +78,9 @@ def test_a_file_that_has_gone_is_missing_until_it_is_back_or_pruned(keepwell, fo
     (folder / "coffee.png").rename(tmp_path / "away")
     assert missing(folder / "day 1", "--prune") == (3, [])
     assert missing(folder) == (3, ["coffee.png"])
+    shown = keepwell("show", "trip", "--report", tmp_path / "report.html").stdout
+    assert re.match("trip: 2 photos, no copies, .*, 1 missing file\n", shown)
+    assert "<span>2 photos,</span>" in (tmp_path / "report.html").read_text()
     (tmp_path / "away").rename(folder / "coffee.png")
     assert missing(folder) == (3, [])
     (folder / "coffee.png").unlink()

@@ -5,11 +5,12 @@ import shutil
 from playwright.sync_api import expect
 
 from schemas.features import Location
+from schemas.records import Moved
 from schemas.results import Totals
 from streams.demo import UNREADABLE
 from streams.report import wording
 from streams.sources.found import LITTER
-from tests.support.records import photo
+from tests.support.records import at, photo
 from tests.support.serving import store_in
 
 YEAR = 366 * 1440
@@ -21,6 +22,17 @@ def drop(tab, *paths):
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
     for step in "dragEnter", "dragOver", "drop":
         session.send("Input.dispatchDragEvent", {"type": step, "x": 400, "y": 400, "data": data})
+
+
+def test_a_missing_file_is_counted_apart(visit, site, fete):
+    gone = {"uri": "file:///photos/twin.jpg", "name": "twin.jpg", "missing": True}
+    store_in(site.home, [Moved(collection=fete, subject="twin", revision=at(50), **gone)])
+    tab = visit(fete)
+    figures = ["7 photos, 7.0 KB", "2 moments", "2 people", "1 missing file"]
+    expect(tab.locator(".figures li")).to_have_text(figures)
+    expect(tab.locator(".saving")).to_have_text("All 7 items 7.0 KB")
+    tab.link("1 missing file").click()
+    expect(tab.locator(".notices")).to_contain_text("--prune")
 
 
 def test_a_dropped_folder_condenses_before_ones_eyes(visit, site, demo_photos, tmp_path):

@@ -2,7 +2,7 @@
 
 import { PAGE, pagedList } from "../parts/paging.js";
 import { fileName, grid, heading, tile } from "../parts/tiles.js";
-import { contents, count, number, size } from "../parts/wording.js";
+import { capitalised, contents, count, number, size } from "../parts/wording.js";
 import { fill, h } from "../shell/dom.js";
 import { empty } from "../shell/states.js";
 import { acceptDrops, pickers } from "./dropping.js";
@@ -12,7 +12,7 @@ import { upload } from "./uploading.js";
 export default async function best(view) {
   const take = (files) => upload(view.collection, files);
   if (view.writes) acceptDrops(view, take);
-  const hasItems = () => Boolean(view.overview?.totals.items);
+  const hasItems = () => Boolean(view.overview?.totals.items || view.overview?.totals.missing);
   const hadItems = hasItems();
   view.onChange(() => hasItems() !== hadItems && view.reload());
   if (!hadItems) return invitation(view, take);
@@ -71,11 +71,12 @@ function figures(view) {
   return [
     h(
       "ul.figures",
-      h("li", `${contents(totals)}, ${size(totals.bytes)}`),
+      h("li", capitalised(`${contents(totals)}, ${size(totals.bytes)}`)),
       figure(totals.copies, "copy", "copies", waste),
       figure(totals.scenes + totals.versions, "scene", "scenes"),
       figure(totals.moments, "moment", "timeline"),
       figure(totals.people, "person", "people"),
+      figure(totals.missing, "missing file", "skipped"),
       figure(totals.skipped, "file", "skipped", " skipped"),
     ),
     unavailable.length > 0 &&

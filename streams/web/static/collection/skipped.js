@@ -19,7 +19,9 @@ export default async function skipped(view) {
   });
   view.onChange(list.refresh);
   const notice = (title, text) => h("p.notice", h("strong", `${title}. `), text);
-  const gone = "Each is marked as missing and is never a keeper. Put them back and condense again.";
+  const gone = 
+    "They are left out of the totals and never recommended. Put them back and condense again, " +
+    "or forget them with “keepwell condense --prune”.";
   return [
     heading(
       "Skipped",
