@@ -33,15 +33,17 @@ def matches(collection: Collection, references: Sequence[str]) -> dict[str, Matc
         for text in {item, uri, plain} | endings:
             for match in wanted.get(text, ()):
                 listed = match.ending if text in endings else match.exact
-                if len(listed) < MAX_MATCHES:
+                if len(listed) < MAX_MATCHES and all(other.id != item for other in listed):
                     listed.append(Named(id=item, name=name))
     return found
 
 
 def _names(collection: Collection) -> Iterator[tuple[str, str, str]]:
+    """An item's own name comes before those of its companions."""
     yield from collection.items.names()
     for failed in collection.ledger.failures():
         yield failed.subject, failed.source.name, failed.source.uri
+    yield from collection.ledger.companions()
 
 
 def resolve(access: Access, collection: str, typed: Sequence[str]) -> list[Named]:

@@ -1,6 +1,6 @@
 """The record that holds each slot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from schemas.records import Decided, Failed, Record, Slot, Taught, record_adapter
 from streams.store.database import LIST, Table, listed
@@ -85,6 +85,15 @@ class Ledger(Table):
             "kind = 'failed' AND subject > ? ORDER BY subject LIMIT ?", after, limit
         )
         return [record for record in records if isinstance(record, Failed)]
+
+    def companions(self) -> Iterator[tuple[str, str, str]]:
+        """The item, name and URI of each."""
+        return self._run(
+            "SELECT subject, json_extract(value, '$.name'), json_extract(value, '$.uri') "
+            "FROM ledger, json_each(record, '$.companions') "
+            # Looking for the text is far cheaper than parsing every record.
+            """WHERE collection = ? AND slot = 'content' AND instr(record, '"companions":[{')"""
+        )
 
     def receipts(self, batch: str) -> tuple[int, int]:
         """How many of a batch's items were analysed, and how many failed."""

@@ -2,6 +2,7 @@
 
 import re
 
+from schemas.sources import Companion
 from streams.store.store import Store
 from tests.support.commands import wait_until
 from tests.support.records import photo
@@ -59,6 +60,16 @@ def test_an_unclear_name_changes_nothing(command, server, name):
     assert show(command, name)["totals"]["items"] == 10
     command("delete", name, "day2/IMG.jpg")
     assert show(command, name)["totals"]["items"] == 9
+
+
+def test_a_companion_stands_for_its_item(command, server, name):
+    raw = Companion(
+        uri="file:///photos/pair.CR2", name="pair.CR2", sha256="", size=1, modified_ns=0
+    )
+    paired = photo("pair", collection=name, sent=20).model_copy(update={"companions": [raw]})
+    store_in(server.home, [paired])
+    command("pin", name, "/photos/pair.CR2", "pair.CR2", "pair.jpg")
+    assert [decision["items"] for decision in command.json("decisions", name)] == [["pair"]]
 
 
 def test_people_are_named_split_and_merged(command, name):
