@@ -47,7 +47,13 @@ def rankings(
 ) -> Iterator[tuple[str, list[Hit]]]:
     told: set[str] = set()
     for topic, query in topics.items():
-        found = access.search(collection, request.model_copy(update={"query": within_limit(query)}))
+        query = within_limit(query)
+        if not query.strip('" '):
+            # A search for nothing lists everything, which an evaluator would take for a ranking.
+            notice(f"Topic {topic} has no query, and so no results.")
+            yield topic, []
+            continue
+        found = access.search(collection, request.model_copy(update={"query": query}))
         for each in found.notices:
             if each not in told:
                 notice(f"Topic {topic}: {each}")

@@ -1,5 +1,7 @@
 """The command, in home and through a server, and the routes."""
 
+import re
+
 import pytest
 
 
@@ -28,6 +30,12 @@ def test_topics_give_a_trec_run(command, name, tmp_path, encoding):
     assert [(r[0], int(r[3])) for r in rows] == [(q, n + 1) for q in ("q1", "q2") for n in range(8)]
     scores = [float(row[4]) for row in rows[8:]]
     assert scores == sorted(set(scores), reverse=True)
+
+
+def test_a_topic_with_no_query_ranks_nothing(command, name, tmp_path):
+    (topics := tmp_path / "topics.tsv").write_text('q1\t\nq2\t""\nq3\tcafé\n')
+    printed = command("search", name, "--topics", topics)
+    assert set(re.findall(r"^(\S+) Q0 ", printed, re.MULTILINE)) == {"q3"}
 
 
 @pytest.mark.parametrize(
