@@ -4,8 +4,10 @@ from typing import Literal
 
 from schemas.base import Model
 from schemas.faces import Face
-from schemas.features import Capture, Color, Embedding, Quality
+from schemas.features import Capture, Clutter, Color, Embedding, Quality
 from schemas.passages import Digest, Passage, Transcript
+
+SHORTEST_VIDEO_S = 0.5
 
 
 class Shot(Model):
@@ -91,6 +93,13 @@ class VideoFacts(Model):
     shots: list[Shot] = []
     digest: Digest | None = None
     """Of what is said and written in it, if anything is."""
+
+    @property
+    def clutter(self) -> Clutter | None:
+        """A slip of the finger leaves a video that is over at once, or has one silent frame."""
+        is_still = round(self.duration * self.frame_rate) == 1 and not self.has_sound
+        is_slip = self.kind == "video" and (self.duration < SHORTEST_VIDEO_S or is_still)
+        return "accidental" if is_slip else None
 
 
 class VideoFeatures(Model):

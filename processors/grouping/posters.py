@@ -24,6 +24,7 @@ def as_picture(clip: VideoFeatures) -> tuple[PhotoFeatures, list[Track]] | None:
             damaged=facts.damaged,
             capture=facts.capture,
             quality=facts.quality or poster.quality,
+            clutter=facts.clutter,
             concepts=facts.concepts,
             colors=poster.colors,
         ),

@@ -60,10 +60,9 @@ def member_of(
         # With a place, an offset of zero is that of its zone.
         if member.zone == 0 and not capture.location:
             member.zone, member.in_utc = None, True
-    else:
-        member.clutter = facts.clutter
     return replace(
         member,
+        clutter=facts.clutter,
         quality=facts.quality.score if facts.quality else SOUND_QUALITY,
         damaged=facts.damaged,
         pixels=facts.width * facts.height,

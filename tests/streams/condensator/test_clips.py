@@ -49,6 +49,17 @@ def test_a_clip_stamped_in_utc_falls_between_local_photos(bench, zone, name, pla
     assert item(bench, name).taken_at.isoformat() == "2024-07-03T09:02:00+02:00"
 
 
+@pytest.mark.parametrize("rate", [30, 1])
+def test_a_video_of_one_frame_is_no_cover(bench, rate):
+    slip = clip("v", seconds=1, minute=2, quality=0.99)
+    facts = slip.features.facts.model_copy(update={"duration": 1 / rate, "frame_rate": rate})
+    slip = slip.model_copy(update={"features": slip.features.model_copy(update={"facts": facts})})
+    bench.apply(*morning(None, quality=0.2), slip)
+    [moment] = bench.result().moments
+    assert "v" in moment.items and moment.cover != "v"
+    assert (bench.summary()[-1], item(bench, "v").clutter) == ("v", "accidental")
+
+
 def test_a_clip_lends_utc_to_no_photo(bench):
     bench.apply(
         *morning(ROME), photo("plain", minute=3), clip("v", taken_at=STAMP + timedelta(hours=2))
