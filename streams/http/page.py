@@ -9,6 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from schemas.api import API, Rights
 from streams.report.render import look, templates
+from streams.sources.found import LITTER
 
 STATIC = files("streams.web") / "static"
 # With no trusted type allowed, the browser refuses to parse any string as markup.
@@ -44,7 +45,7 @@ def _document() -> str:
         return sorted(f"{folder}/{file.name}" for file in (STATIC / folder).iterdir())
 
     source = (files("streams.web") / "index.html").read_text(encoding="utf-8")
-    return templates().from_string(source).render(listed=listed)
+    return templates().from_string(source).render(listed=listed, litter=sorted(LITTER))
 
 
 def add_page(app: FastAPI) -> None:

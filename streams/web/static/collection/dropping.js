@@ -2,18 +2,7 @@
 
 import { h } from "../shell/dom.js";
 
-// As in streams/sources/found.py, which a test checks.
-const LITTER = [
-  "thumbs.db",
-  "ehthumbs.db",
-  "desktop.ini",
-  "@eadir",
-  "__macosx",
-  "$recycle.bin",
-  "#recycle",
-  "system volume information",
-  "lost+found",
-];
+const LITTER = JSON.parse(document.querySelector("meta[name=litter]").content);
 
 const isLitter = (part) => part.startsWith(".") || LITTER.includes(part.toLowerCase());
 
