@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-import cv2
 import numpy as np
 
 BANDS, BAND_BITS = 4, 16
@@ -12,6 +11,9 @@ MOST_TWINS = 4
 
 def layout_of(sketch: bytes) -> int:
     """The signs of the 63 lowest frequencies, so that it fits SQLite's signed integer."""
+    # The store uses this module, and most commands need no OpenCV.
+    import cv2
+
     side = round(len(sketch) ** 0.5)
     pixels = np.frombuffer(sketch, np.uint8).reshape(side, side).astype(np.float32)
     waves = cv2.dct(pixels)[:8, :8].ravel()[1:]

@@ -1,6 +1,7 @@
 """BERT-type text models, built as ONNX graphs from their safetensors on first use."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,13 +11,14 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from processors.models.catalog import Announce, built_from, cached_graph, model_file
 from processors.models.siglip import open_session
+from processors.models.unigram import Unigram
 from schemas.settings.extraction import ExtractionSettings
 
 MAX_PIECES = 510
 """How many word pieces fit between the start and end tokens."""
 
 # Raise this whenever the builder's output changes, so that cached graphs are built again.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 
 class BertModel(NamedTuple):
@@ -41,49 +43,60 @@ class Bert:
     def __init__(
         self, model: BertModel, settings: ExtractionSettings, announce: Announce, threads: int = 1
     ) -> None:
-        graph, listing = fetch(model, settings, announce)
+        graph, table, listing = fetch(model, settings, announce)
         self._session = open_session(graph, threads)
-        if model.vocabulary == "tokenizer.json":
-            self._tokenizer = Tokenizer.from_file(str(listing)).compile()
-            self._start, self._end = self._tokenizer.encode("").ids
-            return
+        # It is most of the model. Mapped, only the rows in use are ever read.
+        self._table = np.load(table, mmap_mode="r")
+        unigram = model.vocabulary == "tokenizer.json"
+        self._splitter = Unigram(listing) if unigram else _WordPiece(listing, model.lowercase)
+        markers = ("<s>", "</s>") if unigram else ("[CLS]", "[SEP]")
+        self._start, self._end = (self._splitter.ids[marker] for marker in markers)
+
+    def pieces(self, text: str) -> list[int]:
+        return self._splitter.pieces(text)
+
+    def run(self, pieces: Sequence[int]) -> NDArray[np.float32]:
+        """A row for the start token, each of at most MAX_PIECES pieces, and the end token."""
+        words = self._table[[self._start, *pieces, self._end]].astype(np.float32)
+        inputs = {"words": words[None], "positions": np.arange(len(words), dtype=np.int64)}
+        rows: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return rows
+
+
+class _WordPiece:
+    def __init__(self, listing: Path, lowercase: bool) -> None:
         pieces = listing.read_text(encoding="utf-8").split("\n")
-        vocabulary = {piece: index for index, piece in enumerate(pieces) if piece}
-        self._start, self._end = vocabulary["[CLS]"], vocabulary["[SEP]"]
-        tokenizer = Tokenizer(models.WordPiece(vocabulary))
-        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=model.lowercase)
+        self.ids = {piece: index for index, piece in enumerate(pieces) if piece}
+        tokenizer = Tokenizer(models.WordPiece(self.ids))
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=lowercase)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         self._tokenizer = tokenizer.compile()
 
     def pieces(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def run(self, pieces: Sequence[int]) -> NDArray[np.float32]:
-        """A row for the start token, each of at most MAX_PIECES pieces, and the end token."""
-        tokens = np.array([[self._start, *pieces, self._end]], np.int64)
-        inputs = {"tokens": tokens, "positions": np.arange(tokens.size, dtype=np.int64)}
-        rows: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
-        return rows
 
+def fetch(
+    model: BertModel, settings: ExtractionSettings, announce: Announce
+) -> tuple[Path, Path, Path]:
+    """The graph, the table of word pieces and the vocabulary. Raises ModelUnavailableError."""
 
-def fetch(model: BertModel, settings: ExtractionSettings, announce: Announce) -> tuple[Path, Path]:
-    """The graph and the vocabulary. Raises ModelUnavailableError."""
-    graph = _prepare(model, settings, announce)
-    return graph, model_file(model.vocabulary, settings, model.repository, model.revision)
+    def file(name: str) -> Path:
+        return model_file(name, settings, model.repository, model.revision)
 
+    def build(part: Literal["graph", "table"]) -> bytes:
+        from processors.models.bert_graph import build_bert, build_table
 
-def _prepare(model: BertModel, settings: ExtractionSettings, announce: Announce) -> Path:
-    def build() -> bytes:
-        from processors.models.bert_graph import build_bert
+        builder = partial(build_bert if part == "graph" else build_table, model)
+        return built_from(file("model.safetensors"), model.repository, builder)
 
-        weights = model_file("model.safetensors", settings, model.repository, model.revision)
-        return built_from(weights, model.repository, lambda path: build_bert(model, path))
-
-    precision = "int8" if model.quantised else "fp32"
-    graph = settings.cache / f"{Path(model.repository).name}-{precision}-v{_GRAPH_VERSION}.onnx"
+    name, precision = Path(model.repository).name, "int8" if model.quantised else "fp32"
+    graph = settings.cache / f"{name}-{precision}-v{_GRAPH_VERSION}.onnx"
+    table = settings.cache / f"{name}-words-v{_GRAPH_VERSION}.npy"
     if not graph.exists():
         announce(
             f"Preparing {model.repository}. "
             f"This happens once, and may download {model.megabytes} MB."
         )
-    return cached_graph(graph, build)
+    cached_graph(table, lambda: build("table"))
+    return cached_graph(graph, lambda: build("graph")), table, file(model.vocabulary)

@@ -1,5 +1,6 @@
 """BERT as an ONNX graph. Unlike SigLIP, it normalises after each block and not before."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +23,20 @@ def build_bert(model: BertModel, checkpoint: Path) -> bytes:
     return graph.serialise(tokens)
 
 
+def build_table(model: BertModel, checkpoint: Path) -> bytes:
+    """Half precision halves the largest tensor, and costs far less than quantising the layers."""
+    table = Encoder(Graph(), checkpoint, f"{model.prefix}embeddings.word_embeddings")
+    np.save(saved := BytesIO(), table.tensor("weight").astype(np.float16))
+    return saved.getvalue()
+
+
 def _embeddings(encoder: Encoder) -> str:
     graph = encoder.graph
-    # Half precision halves the largest tensor, and costs far less than quantising the layers does.
-    table = encoder.tensor("word_embeddings.weight").astype(np.float16)
-    words = graph.add("Gather", table, graph.input("tokens", np.int64, [1, None]))
     first_segment = encoder.tensor("token_type_embeddings.weight")[0]
     places = encoder.tensor("position_embeddings.weight") + first_segment
     positions = graph.add("Gather", places, graph.input("positions", np.int64, [None]))
-    exact_words = graph.add("CastLike", words, positions)
-    return _add_and_norm(encoder, exact_words, positions, "LayerNorm")
+    words = graph.input("words", np.float32, [1, None, len(first_segment)])
+    return _add_and_norm(encoder, words, positions, "LayerNorm")
 
 
 def _layer(encoder: Encoder, tokens: str) -> str:

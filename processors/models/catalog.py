@@ -20,7 +20,7 @@ _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 # Raise this whenever the builder's output changes, so that cached graphs are built again.
 _GRAPH_VERSION = 1
 
-Tower = Literal["image-int8", "image-fp32", "text-fp32"]
+Tower = Literal["image-int8", "image-fp32", "text"]
 Announce = Callable[[str], None]
 
 
@@ -33,7 +33,7 @@ def prepare_tower(tower: Tower, settings: ExtractionSettings, announce: Announce
     graph = settings.cache / f"{EMBEDDING_MODEL}-{tower}-v{_GRAPH_VERSION}.onnx"
     if not graph.exists():
         announce(f"Preparing {_REPOSITORY}. This happens once, and may download 1.5 GB.")
-    return cached_graph(graph, lambda: _build(tower, model_file("model.safetensors", settings)))
+    return cached_graph(graph, lambda: _build(tower, graph, settings))
 
 
 def cached_graph(graph: Path, build: Callable[[], bytes]) -> Path:
@@ -68,6 +68,13 @@ def model_file(
     if settings.models and (local := settings.models / Path(repository).name / name).is_file():
         return local
 
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The client would look here too, but takes a tenth of a search's time to load.
+    held = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots", revision)
+    if (held / name).is_file():
+        return held / name
+
     from huggingface_hub import hf_hub_download
 
     try:
@@ -90,10 +97,14 @@ def built_from(weights: Path, repository: str, build: Callable[[Path], bytes]) -
         ) from error
 
 
-def _build(tower: Tower, weights: Path) -> bytes:
+def _build(tower: Tower, graph: Path, settings: ExtractionSettings) -> bytes:
+    from processors.models.graph import with_weights_in
     from processors.models.towers import build_tower
 
-    return built_from(weights, _REPOSITORY, lambda path: build_tower(tower, path))
+    weights = model_file("model.safetensors", settings)
+    built = built_from(weights, _REPOSITORY, lambda path: build_tower(tower, path))
+    # A command may read a single query, which takes far less time than loading the weights.
+    return with_weights_in(graph.with_suffix(".weights"), built) if tower == "text" else built
 
 
 def how_to_get(name: str, repository: str = _REPOSITORY) -> str:

@@ -1,11 +1,12 @@
 """A small builder of ONNX graphs, in which every value is known by its name."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import external_data_helper, helper, load_from_string, numpy_helper
 
 Array = NDArray[Any]
 Floats = NDArray[np.float32]
@@ -47,3 +48,14 @@ class Graph:
         name = f"constant_{len(self._graph.initializer)}"
         self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name
+
+
+def with_weights_in(file: Path, graph: bytes) -> bytes:
+    """Saves them there, to be mapped and not loaded. The graph must be saved in the same folder."""
+    model = load_from_string(graph)
+    file.unlink(missing_ok=True)
+    external_data_helper.convert_model_to_external_data(model, location=file.name)
+    file.touch()  # ONNX would make it private, and a cache may be shared.
+    external_data_helper.write_external_data_tensors(model, str(file.parent))
+    content: bytes = model.SerializeToString()
+    return content

@@ -29,7 +29,7 @@ class ImageEncoder:
 
 class TextEncoder:
     def __init__(self, settings: ExtractionSettings, announce: Announce, threads: int = 1) -> None:
-        self._session = open_session(prepare_tower("text-fp32", settings, announce), threads)
+        self._session = open_session(prepare_tower("text", settings, announce), threads)
         # The same pieces as in tokenizer.json, which takes over a second to load.
         self._tokenizer = SentencePieceProcessor(str(model_file("tokenizer.model", settings)))
         # The table takes 786 MB. A slice is mapped, so only the rows in use are ever read.

@@ -6,17 +6,26 @@ import numpy as np
 
 from processors.models.catalog import EMBEDDING_SIZE, Tower
 from processors.models.encoder import Encoder
-from processors.models.graph import Graph
+from processors.models.graph import Floats, Graph
 from processors.models.quantisation import QuantisedEncoder
 from processors.models.siglip import IMAGE_SIZE, TEXT_LENGTH
 
 PATCH_SIZE = 16
 
 
+class _MappedEncoder(Encoder):
+    """ONNX Runtime copies the right side of a product, and reads the left side from the file."""
+
+    def project(self, tokens: str, weight: Floats, bias: Floats) -> str:
+        add = self.graph.add
+        product = add("MatMul", weight, add("Transpose", tokens, perm=[0, 2, 1]))
+        return add("Add", add("Transpose", product, perm=[0, 2, 1]), bias)
+
+
 def build_tower(tower: Tower, checkpoint: Path) -> bytes:
     graph = Graph()
-    if tower == "text-fp32":
-        return graph.serialise(_text_tower(Encoder(graph, checkpoint, "text_model")))
+    if tower == "text":
+        return graph.serialise(_text_tower(_MappedEncoder(graph, checkpoint, "text_model")))
     exact = Encoder(graph, checkpoint, "vision_model")
     body = QuantisedEncoder(graph, checkpoint, "vision_model") if tower == "image-int8" else exact
     return graph.serialise(_attention_pool(exact, body, body.layers(_patch_tokens(exact))))

@@ -1,5 +1,7 @@
 """The `keepwell` command."""
 
+import atexit
+import gc
 import os
 import sqlite3
 import sys
@@ -39,6 +41,9 @@ def keepwell(
 
 
 def main() -> None:
+    # Searching for cycles, again and again and once more at exit, took a third of a short command.
+    gc.set_threshold(50_000, 20)
+    atexit.register(gc.freeze)
     # The cores belong to the analysis processes; idle library threads would spin on them.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")

@@ -1,6 +1,5 @@
 """`condense` and `demo`: the pipeline on a folder."""
 
-import gc
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -98,8 +97,6 @@ def _run(
     credits: str | None = None,
 ) -> int:
     """Returns how many files are skipped."""
-    # Searching a large collection's records for cycles, again and again, took a third of a rerun.
-    gc.set_threshold(5000, 200)
     from streams.embedded import runner
     from streams.embedded.home import name_after, open_home
     from streams.report.wording import count

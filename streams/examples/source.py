@@ -18,8 +18,6 @@ from streams.search.context import Context
 
 def by_example(context: Context) -> Iterator[Evidence]:
     """Photos and videos find each other, and documents find documents."""
-    if not context.request.like:
-        return
     if context.request.by == "face":
         yield like_faces(context)
         return

@@ -1,9 +1,20 @@
 """Every source of scores. Adding one takes a function and a line here."""
 
+from collections.abc import Iterator
+
+from processors.search.evidence import Evidence
 from streams.concepts.sources import by_concept, by_keywords, shared_concepts
-from streams.examples.source import by_example
 from streams.search import filters, free_text
-from streams.search.context import Filter, RequestSource, Suggester, WordSource
+from streams.search.context import Context, Filter, RequestSource, Suggester, WordSource
+
+
+def _by_example(context: Context) -> Iterator[Evidence]:
+    """It loads the decoders and OpenCV, which a search by words would wait for."""
+    if context.request.like:
+        from streams.examples.source import by_example
+
+        yield from by_example(context)
+
 
 WORD_SOURCES: list[WordSource] = [
     free_text.by_content,
@@ -21,6 +32,6 @@ FILTERS: dict[str, Filter] = {
     "tag": filters.tag,
 }
 
-REQUEST_SOURCES: list[RequestSource] = [by_example]
+REQUEST_SOURCES: list[RequestSource] = [_by_example]
 
 suggest_concepts: Suggester = shared_concepts
