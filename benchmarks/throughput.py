@@ -6,6 +6,7 @@ import random
 import subprocess
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,13 +19,13 @@ WIDTH, HEIGHT, ACROSS = 4032, 3024, 3
 
 
 def write_mosaics(pictures, folder, count):
-    """Distinct camera-size JPEGs. Grain makes them as slow to decode as real ones."""
-    rng = random.Random(0)
+    """Camera-size JPEGs that share no picture. Grain makes them as slow to decode as real ones."""
+    unused = iter(random.Random(0).sample(pictures, count * ACROSS**2))
     grain = Image.effect_noise((WIDTH, HEIGHT), 64).convert("RGB")
     tile = WIDTH // ACROSS, HEIGHT // ACROSS
     for number in range(count):
         mosaic = Image.new("RGB", (WIDTH, HEIGHT))
-        for place, picture in enumerate(rng.sample(pictures, ACROSS**2)):
+        for place, picture in enumerate(islice(unused, ACROSS**2)):
             row, column = divmod(place, ACROSS)
             mosaic.paste(Image.open(picture).resize(tile), (column * tile[0], row * tile[1]))
         Image.blend(mosaic, grain, 0.06).save(folder / f"mosaic{number}.jpg", quality=90)

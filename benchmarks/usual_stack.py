@@ -1,7 +1,7 @@
 """What a user would assemble for the same job. Runs in an environment of its own.
 
 It needs torch, transformers, pillow, opencv-python-headless and numpy.
-Usage: usual_stack.py FOLDER
+Usage: usual_stack.py FOLDER YUNET_FILE
 """
 
 import hashlib
@@ -27,18 +27,25 @@ def tools():
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     cv2.setNumThreads(1)
-    return torch, SiglipVisionModel.from_pretrained(MODEL).eval(), cv2.SIFT.create(1000)
+    model = SiglipVisionModel.from_pretrained(MODEL).eval()
+    yunet = cv2.FaceDetectorYN.create(sys.argv[2], "", (SIZE, SIZE))
+    return torch, model, yunet, cv2.SIFT.create(1000)
 
 
 def analyse(path):
-    torch, model, sift = tools()
+    torch, model, yunet, sift = tools()
     hashlib.sha256(path.read_bytes()).hexdigest()
-    image = ImageOps.exif_transpose(Image.open(path)).convert("RGB")
+    image = Image.open(path).convert("RGB")
     image.thumbnail((SIZE, SIZE))
+    image = ImageOps.exif_transpose(image)
     pixels = np.asarray(image.resize((224, 224)), np.float32).transpose(2, 0, 1) / 127.5 - 1
     vector = model(torch.from_numpy(pixels)[None]).pooler_output[0].numpy()
-    points, descriptors = sift.detectAndCompute(np.asarray(image.convert("L")), None)
-    return vector / np.linalg.norm(vector), np.float32([point.pt for point in points]), descriptors
+    bgr = cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+    yunet.setInputSize(image.size)
+    _, faces = yunet.detect(bgr)
+    points, descriptors = sift.detectAndCompute(bgr, None)
+    features = np.float32([point.pt for point in points]), descriptors
+    return vector / np.linalg.norm(vector), features, 0 if faces is None else len(faces)
 
 
 def agree(first, second):
@@ -56,10 +63,12 @@ def agree(first, second):
 def main():
     with Pool(len(os.sched_getaffinity(0))) as pool:
         photos = pool.map(analyse, sorted(Path(sys.argv[1]).iterdir()), chunksize=1)
-        vectors = np.stack([vector for vector, *_ in photos])
+        vectors, features, faces = zip(*photos, strict=True)
+        vectors = np.stack(vectors)
         nearest = np.argsort(-vectors @ vectors.T)[:, 1 : NEIGHBOURS + 1]
         pairs = {tuple(sorted((a, b))) for a, row in enumerate(nearest) for b in row}
-        print(sum(pool.starmap(agree, [(photos[a][1:], photos[b][1:]) for a, b in pairs])), "links")
+        links = pool.starmap(agree, [(features[a], features[b]) for a, b in pairs])
+    print(f"{sum(links)} links, {sum(faces)} faces")
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def _analysis(settings: Settings, announce: Callable[[str], None]) -> Remarks:
             yield "ok", "A sample picture was analysed."
         else:
             yield "warning", "A sample picture was analysed, but without the embedding model."
-        if settings.faces and not analyser.face_embedder:
+        if settings.knows_people and not analyser.face_embedder:
             yield "warning", "People cannot be recognised without the face models."
     if settings.speech and not can_hear(settings):
         yield "warning", "Speech cannot be recognised without keepwell[speech]."

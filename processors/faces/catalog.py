@@ -52,7 +52,9 @@ class FaceModels:
     embedder: str = ""
 
 
-def prepare_faces(settings: ExtractionSettings, announce: Announce) -> FaceModels | None:
+def prepare_faces(
+    settings: ExtractionSettings, announce: Announce, *, people: bool = True
+) -> FaceModels | None:
     """The models that can be had, or None without a detector. Whatever is left out is announced."""
     try:
         source = _local(settings, YUNET_FILE.name, YUNET_REEXPORT)
@@ -60,6 +62,8 @@ def prepare_faces(settings: ExtractionSettings, announce: Announce) -> FaceModel
     except ModelUnavailableError as error:
         announce(f"Faces and people are left out. {error}")
         return None
+    if not people:
+        return FaceModels(detector)
     try:
         embedder = chosen_embedder(settings)
         weights = _local(settings, SFACE_FILE.name, DLIB_FILE) or _download(SFACE_FILE, settings)

@@ -162,7 +162,7 @@ def _conclude(
     if settings.schedule or collection.totals.known < RECALL_FROM_ITEMS:
         saved.unlink(missing_ok=True)
         return capture(printing)
-    notices = sorted(announced), settings.faces, settings.speech
+    notices = sorted(announced), settings.knows_people, settings.speech
     inputs = collection.version, collection.latest_revision, keep, as_json, notices
     return recall(saved, inputs, path, printing)
 

@@ -19,7 +19,7 @@ SHOWN_SENTENCES = 3
 
 
 def switched_off(settings: Settings) -> set[str]:
-    switches = {"people": settings.faces, "speech": settings.speech}
+    switches = {"people": settings.knows_people, "speech": settings.speech}
     return {analysis for analysis, is_on in switches.items() if not is_on}
 
 

@@ -55,7 +55,7 @@ def condense(
         collection = store.ensure(name)
         if collection.ignores_faces:
             settings = settings.model_copy(update={"faces": False})
-        embedder = chosen_embedder(settings) if settings.faces else None
+        embedder = chosen_embedder(settings) if settings.knows_people else None
         work = plan(collection, found, Revisions(store, name), embedder, prune=prune)
     apply = _applier(store, settings)
     _save(work.records, apply)

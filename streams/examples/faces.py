@@ -77,8 +77,8 @@ def _faces(context: Context, example: SearchExample) -> Faces:
     features, region = stored(context, example), example.region
     found = features.faces if isinstance(features, PhotoFeatures) else None
     if example.content is not None and not (found and found.model):
-        if not context.settings.faces:
-            raise unusable("The setting `faces` is off.")
+        if not context.settings.knows_people:
+            raise unusable("The setting `faces` or `people` is off.")
         found = analyse_faces(example.content, context.settings, context.announce).faces
     if not (found and found.model in THRESHOLDS):
         raise unusable("It has no analysed faces. `keepwell doctor` checks the models.")

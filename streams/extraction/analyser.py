@@ -81,7 +81,9 @@ class Analyser:
             announce(f"Going on without concepts, scenes and edited copies. {error}")
             graph = None
         self.has_model = graph is not None
-        faces = prepare_faces(settings, announce) if settings.faces else None
+        faces = (
+            prepare_faces(settings, announce, people=settings.people) if settings.faces else None
+        )
         self.face_embedder = faces.embedder if faces else ""
         self.pool = Pool(settings, graph, faces)
         # While a process analyses one file, a second thread has the next one read and hashed.

@@ -52,7 +52,7 @@ def upload_id(name: str, sha256: str) -> str:
 
 
 def wanted_embedder(settings: Settings) -> str:
-    return chosen_embedder(settings) if settings.faces else ""
+    return chosen_embedder(settings) if settings.knows_people else ""
 
 
 def republications(

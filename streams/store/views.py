@@ -37,9 +37,9 @@ NO_EMBEDDING = Unavailable(
 )
 NO_FACES = Unavailable(
     analysis="people",
-    reason="Some photos were analysed without the face models, or with `faces` switched off, so "
-    "nobody is known in them. Once the models can be had, run `keepwell condense` or "
-    "`keepwell reanalyse`.",
+    reason="Some photos were analysed without the face models, or with `faces` or `people` "
+    "switched off, so nobody is known in them. Once the models can be had, run `keepwell condense` "
+    "or `keepwell reanalyse`.",
 )
 NO_TOPICS = Unavailable(
     analysis="topics",

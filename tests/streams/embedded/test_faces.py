@@ -50,6 +50,13 @@ def test_old_photos_catch_up_with_the_face_models(keepwell, models, portraits):
 
 
 @pytest.mark.usefixtures("models")
+def test_without_people_faces_only_count_toward_quality(keepwell, portraits):
+    result = keepwell.json("condense", portraits, "--no-people")
+    assert result["people"] == []
+    assert all(item["qualities"]["faces"] > 0 for item in result["items"])
+
+
+@pytest.mark.usefixtures("models")
 def test_three_people_are_told_apart(keepwell, shared_data, tmp_path):
     rows = group_by(read_truth(shared_data / "lfw"), lambda row: row["person"])
     chosen = [photos[:2] for _, photos in sorted(rows.items()) if len(photos) >= 3][:3]
