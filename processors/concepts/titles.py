@@ -42,11 +42,11 @@ def telling(concepts: Sequence[Mapping[str, float]], limit: int) -> list[str]:
     headline = max(support, key=lambda x: support[x] * _HEADLINE_WEIGHTS.get(_category(x), 1))
     chosen = [headline]
     for name, amount in support.items():
-        if amount < _MIN_DETAIL_SHARE * support[headline]:
+        if len(chosen) == limit or amount < _MIN_DETAIL_SHARE * support[headline]:
             break
         if not any(_repeats(name, earlier) for earlier in chosen):
             chosen.append(name)
-    return chosen[:limit]
+    return chosen
 
 
 def _support(concepts: Sequence[Mapping[str, float]]) -> dict[str, float]:

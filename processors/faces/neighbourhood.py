@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-import faiss
 import numpy as np
 from numpy.typing import NDArray
 
 from processors.faces.catalog import EMBEDDING_SIZE
 from processors.faces.clustering import Block, same_outfit
 from processors.faces.sightings import THRESHOLDS, FaceStore, Sighting, trusted_vectors, vectors_of
+from processors.grouping.neighbours import NeighbourIndex
 from processors.grouping.partitions import group_by
 
 # A cluster of up to this many faces is taken apart whenever it is met, so that early mistakes
@@ -22,33 +22,34 @@ _PAGE = 4096
 
 
 class FaceIndex:
-    """Exact search by cosine, an index to each embedder. It is a cache of the stored vectors."""
+    """An index to each embedder. It is a cache of the stored vectors."""
 
     def __init__(self) -> None:
-        self._indexes: dict[str, faiss.Index] = defaultdict(
-            lambda: faiss.index_factory(EMBEDDING_SIZE, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
+        self._indexes: dict[str, NeighbourIndex] = defaultdict(
+            lambda: NeighbourIndex(EMBEDDING_SIZE)
         )
         self._last_number = 0
 
     def forget(self, numbers: Sequence[int]) -> None:
         for index in self._indexes.values() if numbers else ():
-            index.remove_ids(faiss.IDSelectorBatch(np.array(numbers, np.int64)))
+            index.remove(numbers)
 
     def clusters_near(self, store: FaceStore, model: str, vectors: NDArray[np.float32]) -> set[str]:
         """For each vector, the first few clusters among the faces that are plausibly the same."""
         while page := store.after(self._last_number, _PAGE):
             for name, rows in group_by(page.items(), lambda row: row[1].model).items():
                 numbers, faces = zip(*rows, strict=True)
-                self._indexes[name].add_with_ids(
-                    trusted_vectors(faces), np.array(numbers, np.int64)
-                )
+                self._indexes[name].add(numbers, trusted_vectors(faces))
             self._last_number = max(page)
-        cosines, found = self._indexes[model].search(vectors, NEAREST_FACES)
-        found[cosines < THRESHOLDS[model].plausible] = -1
-        near = store.with_numbers(set(found[found >= 0].tolist()))
+        least = THRESHOLDS[model].plausible
+        found = [
+            [number for number, cosine in row.items() if cosine >= least]
+            for row in self._indexes[model].search(vectors, NEAREST_FACES)
+        ]
+        near = store.clusters_of({number for row in found for number in row})
         clusters: set[str] = set()
-        for row in found.tolist():
-            ranked = dict.fromkeys(near[number].cluster for number in row if number in near)
+        for row in found:
+            ranked = dict.fromkeys(near.get(number) for number in row)
             clusters.update([cluster for cluster in ranked if cluster][:NEAREST_CLUSTERS])
         return clusters
 

@@ -1,34 +1,134 @@
-"""The index that proposes which pictures to compare."""
+"""The index that proposes which pictures, or which faces, to compare.
 
-from collections.abc import Sequence
+The newest vectors are searched exactly. Each time enough have gathered, they are sealed into a
+segment of short codes, which is some ten times quicker to search. A segment learns its codes from
+its own vectors, so nothing is ever trained again and no pause grows with the index.
+"""
+
+from collections.abc import Collection, Sequence
 
 import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from processors.models.catalog import EMBEDDING_SIZE
+Vectors = NDArray[np.float32]
+Numbers = NDArray[np.int64]
+
+SEGMENT = 32768
+_CODED_DIMENSIONS = 256
+_TRAINING_SAMPLE = 2048
+_TRAINING_ROUNDS = 6
+# The codes shortlist so many times the number wanted, and a byte a dimension then ranks those.
+_SHORTLIST = 3
+
+
+class _Exact:
+    def __init__(self, dimensions: int) -> None:
+        self.numbers = np.empty(0, np.int64)
+        self._index = faiss.IndexFlatIP(dimensions)
+
+    def add(self, numbers: Numbers, vectors: Vectors) -> None:
+        self.numbers = np.concatenate([self.numbers, numbers])
+        self._index.add(vectors)
+
+    def take_oldest(self, count: int) -> tuple[Numbers, Vectors]:
+        taken = self.numbers[:count], self._index.reconstruct_n(0, count)
+        self.remove(np.arange(count))
+        return taken
+
+    def remove(self, rows: Numbers) -> None:
+        self.numbers = np.delete(self.numbers, rows)
+        self._index.remove_ids(rows)
+
+    def search(self, vectors: Vectors, count: int) -> tuple[Vectors, Numbers]:
+        products, rows = self._index.search(vectors, min(count, len(self.numbers)))
+        return products, self.numbers[rows]
+
+
+class _Sealed:
+    def __init__(self, numbers: Numbers, vectors: Vectors) -> None:
+        self.numbers = numbers
+        self._squares = np.einsum("ij,ij->i", vectors, vectors)
+        dimensions = vectors.shape[1]
+        coded = min(dimensions, _CODED_DIMENSIONS)
+        self._codes = faiss.index_factory(dimensions, f"PCAR{coded},PQ{coded // 2}x4fs")
+        faiss.downcast_index(self._codes.index).pq.cp.niter = _TRAINING_ROUNDS
+        self._codes.train(vectors[:: max(1, len(vectors) // _TRAINING_SAMPLE)])
+        self._codes.add(vectors)
+        self._bytes = faiss.index_factory(dimensions, "SQ8")
+        self._bytes.train(vectors)
+        self._bytes.add(vectors)
+
+    def remove(self, rows: Numbers) -> None:
+        self.numbers, self._squares = np.delete(self.numbers, rows), np.delete(self._squares, rows)
+        self._codes.remove_ids(rows)
+        self._bytes.remove_ids(rows)
+
+    def search(self, vectors: Vectors, count: int) -> tuple[Vectors, Numbers]:
+        both = faiss.IndexRefine(self._codes, self._bytes)
+        both.k_factor = _SHORTLIST
+        # The codes are centred, which keeps distances but not products.
+        distances, rows = both.search(vectors, min(count, len(self.numbers)))
+        squares = np.einsum("ij,ij->i", vectors, vectors)[:, None] + self._squares[rows]
+        return (squares - distances) / 2, self.numbers[rows]
 
 
 class NeighbourIndex:
-    """Exact search by cosine. It holds float16, as records do, so it loses nothing."""
+    """Vectors under numbers, searched by their inner product."""
 
-    def __init__(self) -> None:
-        self._index = faiss.index_factory(
-            EMBEDDING_SIZE, "IDMap,SQfp16", faiss.METRIC_INNER_PRODUCT
-        )
+    def __init__(self, dimensions: int) -> None:
+        self._newest = _Exact(dimensions)
+        self._parts: list[_Exact | _Sealed] = [self._newest]
 
     def __len__(self) -> int:
-        return int(self._index.ntotal)
+        return sum(len(part.numbers) for part in self._parts)
 
-    def add(self, numbers: Sequence[int], vectors: NDArray[np.float32]) -> None:
-        self._index.add_with_ids(vectors, np.array(numbers, np.int64))
+    def add(self, numbers: Sequence[int], vectors: Vectors) -> None:
+        self._newest.add(np.array(numbers, np.int64), vectors)
+        while len(self._newest.numbers) >= SEGMENT:
+            self._parts.append(_Sealed(*self._newest.take_oldest(SEGMENT)))
 
-    def keep_only(self, numbers: Sequence[int]) -> None:
-        kept = faiss.IDSelectorBatch(np.array(numbers, np.int64))
-        self._index.remove_ids(faiss.IDSelectorNot(kept))
+    def remove(self, numbers: Collection[int], *, all_but: bool = False) -> None:
+        named = np.fromiter(numbers, np.int64)
+        for part in self._parts if len(named) or all_but else ():
+            if len(rows := np.flatnonzero(np.isin(part.numbers, named, invert=all_but))):
+                part.remove(rows)
 
-    def search(self, vector: NDArray[np.float32], count: int) -> dict[int, float]:
-        """The cosine of each of the nearest pictures, nearest first."""
-        cosines, numbers = self._index.search(vector[None], count)
-        found = zip(numbers[0].tolist(), cosines[0].tolist(), strict=True)
-        return {number: round(cosine, 4) for number, cosine in found if number >= 0}
+    def search(
+        self, vectors: Vectors, count: int, most: int = 0, close: float = 1
+    ) -> list[dict[int, float]]:
+        """For each vector, its products with the nearest, nearest first.
+
+        There are `count` of them, and up to `most` as long as they are at least `close`.
+        """
+        parts = [part for part in self._parts if len(part.numbers)]
+        if not (parts and len(vectors)):
+            return [{} for _ in vectors]
+        most = max(count, most)
+        found = [_reach(part, vectors, count, most, close) for part in parts]
+        products, numbers = (np.hstack(halves) for halves in zip(*found, strict=True))
+        best = np.argsort(-products, kind="stable")[:, :most]
+        keys = np.take_along_axis(numbers, best, 1).tolist()
+        values = rounded(np.take_along_axis(products, best, 1))
+        lengths = np.maximum((values >= close).sum(axis=1), min(count, len(self))).tolist()
+        rows = zip(keys, values.tolist(), lengths, strict=True)
+        return [dict(zip(key[:length], value, strict=False)) for key, value, length in rows]
+
+
+def _reach(
+    part: _Exact | _Sealed, vectors: Vectors, count: int, most: int, close: float
+) -> tuple[Vectors, Numbers]:
+    """Few vectors have a crowd in any one part, so only those are searched again."""
+    products, numbers = part.search(vectors, count)
+    crowded = np.flatnonzero(rounded(products[:, -1]) >= close)
+    if not len(crowded) or min(most, len(part.numbers)) <= count:
+        return products, numbers
+    further = (0, 0), (0, min(most, len(part.numbers)) - count)
+    products, numbers = np.pad(products, further, constant_values=-np.inf), np.pad(numbers, further)
+    products[crowded], numbers[crowded] = part.search(vectors[crowded], most)
+    return products, numbers
+
+
+def rounded(products: Vectors) -> NDArray[np.float64]:
+    """The last bits of a product depend on the batch that it was worked out in."""
+    return products.astype(np.float64).round(4)

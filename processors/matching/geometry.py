@@ -13,8 +13,6 @@ MIN_MATCHES = 4
 _MAX_MATCHES = 160
 _MAX_VOTERS = 48
 _MAX_DISTANCE_RATIO = 0.9
-_CLEAR_DISTANCE_RATIO = 0.74
-_MIN_CLEAR_MATCHES = 3
 # How far one match's own scale and turn may be off when it predicts another match.
 _PLACE_TOLERANCE = 0.3
 _POSE_TOLERANCE = 0.45
@@ -50,19 +48,11 @@ class Fit:
     inliers: Matches
 
 
-def has_clear_matches(first: Keypoints, second: Keypoints) -> bool:
-    """A tenth of the work of `match`, which most unrelated pictures fail."""
-    if min(len(first.positions), len(second.positions)) < MIN_MATCHES:
-        return False
-    _, ratios = _nearest(first.descriptors, second.descriptors)
-    return int(np.count_nonzero(ratios < _CLEAR_DISTANCE_RATIO**2)) >= _MIN_CLEAR_MATCHES
-
-
 def match(first: Keypoints, second: Keypoints) -> Matches:
     """Pair each keypoint with its nearest descriptor, if that is clearly nearer than the next."""
     if min(len(first.positions), len(second.positions)) < MIN_MATCHES:
         return NO_MATCHES
-    nearest, ratios = _nearest(first.descriptors, second.descriptors)
+    nearest, ratios = nearest_descriptors(first.descriptors, second.descriptors)
     rows = np.flatnonzero(ratios < _MAX_DISTANCE_RATIO**2)
     if len(rows) < MIN_MATCHES:
         return NO_MATCHES
@@ -111,14 +101,15 @@ def fit_affine(matches: Matches, tolerance: float, needed: float) -> Fit | None:
     return Fit(matrix, matches[inliers.ravel() > 0])
 
 
-def _nearest(first: Pixels, second: Pixels) -> tuple[NDArray[np.intp], Pixels]:
+def nearest_descriptors(first: Pixels, second: Pixels) -> tuple[NDArray[np.intp], Pixels]:
     """Each row's nearest descriptor, and its squared distance as a share of the next one's."""
     cosines = first @ second.T
-    rows, nearest = np.arange(len(cosines)), cosines.argmax(axis=1)
-    best = cosines[rows, nearest]
-    cosines[rows, nearest] = -1
+    flat, rows = cosines.ravel(), np.arange(0, cosines.size, len(second))
+    nearest = cosines.argmax(axis=1)
+    best = flat[places := rows + nearest]
+    flat[places] = -1
     # The excess over one makes twins a tie, where rounding would pick either.
-    return nearest, (1.0001 - best) / (1.0001 - cosines[rows, cosines.argmax(axis=1)])
+    return nearest, (1.0001 - best) / (1.0001 - flat[rows + cosines.argmax(axis=1)])
 
 
 def _first_at_each_spot(positions: NDArray[np.complex64]) -> NDArray[np.intp]:

@@ -35,7 +35,7 @@ def _descriptor_basis() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     return waves[kept].T, signs[kept].astype(np.float32)
 
 
-_BASIS, _MIRROR_SIGNS = _descriptor_basis()
+_BASIS, MIRROR_SIGNS = _descriptor_basis()
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Keypoints:
     def mirrored(self) -> "Keypoints":
         """The keypoints that would be found after negating x."""
         return Keypoints(
-            -self.positions.conj(), -self.poses.conj(), self.descriptors * _MIRROR_SIGNS
+            -self.positions.conj(), -self.poses.conj(), self.descriptors * MIRROR_SIGNS
         )
 
 
@@ -91,13 +91,19 @@ def unpack(
     """The `count` strongest."""
     values = np.frombuffer(keypoints, "<u2").reshape(-1, 4)[:count]
     x, y, diameter, angle = values.T.astype(np.float32)
-    pairs = np.frombuffer(descriptors, np.uint8).reshape(-1, DIMENSIONS // 2)[:count]
-    levels = np.hstack([pairs >> 4, pairs & 15]).astype(np.float32)
     return Keypoints(
         positions=(x * size[0] + 1j * y * size[1]) / _FULL_SCALE,
         poses=diameter / _SIZE_STEPS * np.exp(2j * np.pi / _FULL_SCALE * angle),
-        descriptors=_unit_rows(levels - np.float32(7.5)),
+        descriptors=unpack_descriptors(descriptors, count),
     )
+
+
+def unpack_descriptors(descriptors: bytes, count: int) -> NDArray[np.float32]:
+    pairs = np.frombuffer(descriptors, np.uint8).reshape(-1, DIMENSIONS // 2)[:count]
+    levels = np.concatenate([pairs >> 4, pairs & 15], axis=1, dtype=np.float32)
+    levels -= 7.5
+    levels /= np.sqrt(np.einsum("ij,ij->i", levels, levels))[:, None]
+    return levels
 
 
 def _unit_rows(rows: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
+from processors.matching.glance import STRONGEST, Glance
 from processors.matching.keypoints import Keypoints, plane_size, unpack
 from processors.matching.outlines import above_damage, corners, inside_fill
-from processors.matching.raster import Matrix, Pixels, apply, stretch
+from processors.matching.raster import Matrix, apply, stretch
 from processors.matching.spectrum import Spectrum
 from schemas.features import PhotoFeatures
-
-_STRONGEST = 144
 
 
 class Picture:
@@ -30,20 +29,11 @@ class Picture:
 
     @cached_property
     def strongest(self) -> Keypoints:
-        """Few enough keypoints for a quick first look."""
-        return unpack(self.local.keypoints, self.local.descriptors, self.size, _STRONGEST)
+        return unpack(self.local.keypoints, self.local.descriptors, self.size, STRONGEST)
 
     @cached_property
-    def strongest_mirrored(self) -> Keypoints:
-        return self.strongest.mirrored()
-
-    @cached_property
-    def sketch(self) -> Pixels:
-        """Centred and of unit length, so that the product of two is their correlation."""
-        tones = np.frombuffer(self.local.sketch, np.uint8).astype(np.float32)
-        tones -= tones.mean()
-        tones /= max(float(np.linalg.norm(tones)), 1)
-        return tones
+    def glance(self) -> Glance:
+        return Glance(self.local.descriptors, self.local.sketch)
 
     @property
     def spectrum(self) -> Spectrum:

@@ -13,9 +13,9 @@ from processors.matching.geometry import (
     Matches,
     consistent,
     fit_affine,
-    has_clear_matches,
     match,
 )
+from processors.matching.glance import Prospects, first_look
 from processors.matching.picture import Picture
 from processors.matching.raster import stretch
 from processors.matching.stamps import find_stamp
@@ -30,10 +30,6 @@ _COPY_TOLERANCE = 1.2
 _MIN_COPY_MATCHES = 10
 _MAX_SMOOTH_MATCHES = 100
 _MAX_STAMPS = 3
-# Pictures this alike are matched in full, even if a first look finds nothing.
-_CLOSE_SIMILARITY = 0.93
-_MIN_MIRROR_SIMILARITY = 0.75
-_MIN_SKETCH_CORRELATION = 0.97
 # Looking alike stands in for a few matches, and looking different calls for a few more.
 _NEUTRAL_SIMILARITY = 0.85
 _MATCHES_PER_SIMILARITY = 25
@@ -43,12 +39,8 @@ def compare(
     first: Picture, second: Picture, similarity: float, settings: MatchingSettings
 ) -> Link | None:
     """The same arguments always give the same answer."""
-    if not (first.local.sketch and second.local.sketch):
-        return None
-    promising = similarity >= _CLOSE_SIMILARITY or has_clear_matches(
-        first.strongest, second.strongest
-    )
-    matches = match(first.keypoints, second.keypoints) if promising else NO_MATCHES
+    prospects = first_look(first.glance, second.glance, similarity)
+    matches = match(first.keypoints, second.keypoints) if prospects.plain else NO_MATCHES
     agreeing = consistent(matches)
 
     needed = settings.scene_matches - (similarity - _NEUTRAL_SIMILARITY) * _MATCHES_PER_SIMILARITY
@@ -58,7 +50,7 @@ def compare(
         return Link(kind="scene", strength=len(fit.inliers), separate="time")
 
     changed = False
-    for alignment, finding in _findings(first, second, agreeing, similarity):
+    for alignment, finding in _findings(first, second, agreeing, prospects):
         if isinstance(finding, Mismatch):
             changed |= finding is Mismatch.CHANGED
         elif apart:
@@ -75,18 +67,20 @@ def compare(
 
 
 def _findings(
-    first: Picture, second: Picture, agreeing: Matches, similarity: float
+    first: Picture, second: Picture, agreeing: Matches, prospects: Prospects
 ) -> Iterator[tuple[Alignment, Sameness | Mismatch]]:
     """Each way in which one picture could be an edit of the other, the likeliest first."""
     if alignment := _edit_alignment(first, second, agreeing, mirrored=False):
         yield alignment, examine(alignment)
-    flipped = first.strongest_mirrored
-    if similarity >= _MIN_MIRROR_SIMILARITY and has_clear_matches(flipped, second.strongest):
-        agreeing_in_mirror = consistent(match(flipped, second.strongest))
+    if prospects.mirrored:
+        agreeing_in_mirror = consistent(match(first.strongest.mirrored(), second.strongest))
         if alignment := _edit_alignment(first, second, agreeing_in_mirror, mirrored=True):
             yield alignment, examine(alignment)
-    if len(agreeing) < _MAX_SMOOTH_MATCHES and (alignment := _sketch_alignment(first, second)):
-        yield alignment, examine_smooth(alignment)
+    if prospects.smooth and len(agreeing) < _MAX_SMOOTH_MATCHES:
+        # Frame on frame, for pictures too smooth to have keypoints.
+        alignment = whole_frame(first, second, np.eye(2))
+        if keeps_shape(alignment.matrix):
+            yield alignment, examine_smooth(alignment)
 
 
 def _edit_alignment(
@@ -96,14 +90,6 @@ def _edit_alignment(
     if fit is None:
         return None
     return as_edit(first, second, fit.matrix @ stretch(-1 if mirrored else 1, 1))
-
-
-def _sketch_alignment(first: Picture, second: Picture) -> Alignment | None:
-    """Frame on frame, for pictures too smooth to have keypoints."""
-    if first.sketch @ second.sketch < _MIN_SKETCH_CORRELATION:
-        return None
-    alignment = whole_frame(first, second, np.eye(2))
-    return alignment if keeps_shape(alignment.matrix) else None
 
 
 def scene_fit(

@@ -6,8 +6,8 @@ from schemas.base import Model
 
 
 class MatchingSettings(Model):
-    neighbours: int = Field(default=32, ge=1)
-    """How many of the most similar earlier photos each new photo is checked against; up to three
+    neighbours: int = Field(default=16, ge=1)
+    """How many of the most similar earlier photos each new photo is checked against; up to six
     times as many if they are very alike."""
     min_similarity: float = Field(default=0.6, ge=-1, le=1)
     """Photos whose embeddings have a lower cosine than this are never checked."""

@@ -22,22 +22,26 @@ def index_annotations(collection: Collection, pending: Pending) -> None:
         assert isinstance(record.lesson, Annotation)
         for item in wanted.intersection(record.lesson.items):
             said.setdefault(item, []).append(record.lesson)
+    fields = {}
     for member in collection.items.where("id", said):
-        for field, texts in annotation_fields(said[member.id]).items():
-            collection.texts.put(member.id, field, [(None, text) for text in texts])
+        found = annotation_fields(said[member.id]).items()
+        fields[member.id] = {field: [(None, text) for text in texts] for field, texts in found}
+    collection.texts.put(fields)
 
 
 def write_captions(collection: Collection, pending: Pending) -> None:
     members = collection.items.where("id", pending.touched | pending.recast)
     collection.captions.remove(pending.touched - {member.id for member in members})
     held = collection.captions.of(member.id for member in members)
+    fields = {}
     for member, caption in _captions(collection, members):
         if caption != held.get(member.id):
             collection.captions.put(member.id, caption)
             collection.changes.note("item", member.id)
             # A document's caption has no word that is not indexed already.
             indexed = [("en", caption)] if member.kind != "document" else []
-            collection.texts.put(member.id, "automatic-caption", indexed)
+            fields[member.id] = {"automatic-caption": indexed}
+    collection.texts.put(fields)
 
 
 def _captions(collection: Collection, members: Sequence[Member]) -> Iterator[tuple[Member, str]]:

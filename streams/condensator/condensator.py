@@ -2,11 +2,8 @@
 
 import logging
 import sqlite3
-from collections import OrderedDict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from processors.faces.people import People
 from processors.grouping.partitions import group_by
 from schemas.decisions import FACES
 from schemas.errors import FailureCode
@@ -15,11 +12,10 @@ from schemas.settings.combined import Settings
 from streams.condensator.admission import Admission
 from streams.condensator.anchoring import anchor_undated
 from streams.condensator.annotations import index_annotations, write_captions
-from streams.condensator.clips import link_clips
+from streams.condensator.caches import IndexCache
 from streams.condensator.clocks import resynchronise
-from streams.condensator.documents import link_documents
 from streams.condensator.indexing import index_words
-from streams.condensator.linking import Linker
+from streams.condensator.linking import link_clips, link_documents, link_pictures
 from streams.condensator.moments import rebuild_moments
 from streams.condensator.occasions import regroup_occasions
 from streams.condensator.people import regroup_people
@@ -29,25 +25,18 @@ from streams.condensator.topics import regroup_topics
 from streams.condensator.undated import recluster_undated
 from streams.metrics import STAGE_SECONDS
 from streams.store.events import completed_batch
-from streams.store.store import Collection, Store
+from streams.store.store import Store
 
 log = logging.getLogger(__name__)
 
-OPEN_INDEXES = 16
-
-
-class Indexes(NamedTuple):
-    """One collection's caches."""
-
-    linker: Linker
-    people: People
+NO_RECORDS_FAULT = (sqlite3.Error, OSError, MemoryError)
 
 
 class Condensator:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self._settings = settings
-        self._indexes: OrderedDict[str, Indexes] = OrderedDict()
+        self._indexes = IndexCache(settings)
 
     def apply(self, records: Sequence[Record], offset: int | None = None, anchor: int = 0) -> None:
         """Commits the records' effects, the outbox and the applied offset together, or nothing.
@@ -55,17 +44,35 @@ class Condensator:
         `offset` is the journal offset that the records reach, and `anchor` the timestamp there,
         which tells this journal from a recreated one. With no journal, the store counts.
         """
+        with STAGE_SECONDS.labels("apply").time():
+            try:
+                self._commit(records, offset, anchor, self._apply_to)
+            except NO_RECORDS_FAULT:
+                raise
+            except Exception:
+                # Not from the start, since a savepoint slows every statement within it.
+                self._commit(records, offset, anchor, self._apply_or_isolate)
+
+    def _commit(
+        self,
+        records: Sequence[Record],
+        offset: int | None,
+        anchor: int,
+        apply: Callable[[Sequence[Record], int], None],
+    ) -> None:
+        by_collection = group_by(records, key=lambda record: record.collection)
         try:
-            with STAGE_SECONDS.labels("apply").time(), self.store.writing():
+            with self.store.writing():
                 if offset is None:
                     offset = self.store.state("applied", 0) + len(records)
-                for own in group_by(records, key=lambda record: record.collection).values():
-                    self._apply_or_isolate(own, offset)
+                for own in by_collection.values():
+                    apply(own, offset)
                 self.store.set_state("applied", offset)
                 self.store.set_state("anchor", anchor)
         except BaseException:
             # The indexes may hold pictures that were rolled back.
-            self._indexes.clear()
+            for name in by_collection:
+                self._indexes.drop(name)
             raise
 
     def _apply_or_isolate(self, records: Sequence[Record], version: int) -> None:
@@ -73,11 +80,11 @@ class Condensator:
         name = records[0].collection
         try:
             with self.store.savepoint():
-                self._apply_to(self.store.ensure(name), records, version)
-        except (sqlite3.Error, OSError, MemoryError):
+                self._apply_to(records, version)
+        except NO_RECORDS_FAULT:
             raise
         except Exception as error:
-            self._indexes.pop(name, None)
+            self._indexes.drop(name)
             if len(records) > 1:
                 self._apply_or_isolate(records[: len(records) // 2], version)
                 self._apply_or_isolate(records[len(records) // 2 :], version)
@@ -91,19 +98,20 @@ class Condensator:
                 code=FailureCode.CRASHED,
                 reason=f"Its analysis could not be used: {error!r}.",
             )
-            self._apply_to(self.store.ensure(name), [failed], version)
+            self._apply_to([failed], version)
 
     @property
     def index_size(self) -> int:
-        return sum(len(each.linker.index) for each in list(self._indexes.values()))
+        return self._indexes.size
 
-    def _apply_to(self, collection: Collection, records: Sequence[Record], version: int) -> None:
+    def _apply_to(self, records: Sequence[Record], version: int) -> None:
+        collection = self.store.ensure(records[0].collection)
         collection.advance(version, max(record.revision for record in records))
         pending = Admission(collection, self.store.outbox).admit(records)
         if FACES in pending.decided and collection.ignores_faces:
-            self._indexes.pop(collection.name, None)
-        linker, people = self._indexes_of(collection.name)
-        linker.link(collection, pending)
+            self._indexes.drop(collection.name)
+        lookalikes, people = self._indexes.of(collection.name)
+        link_pictures(collection, pending, lookalikes, self._settings)
         link_documents(collection, pending)
         link_clips(collection, pending)
         index_words(collection, pending)
@@ -111,10 +119,10 @@ class Condensator:
         regroup_topics(collection, pending, self._settings)
         resynchronise(collection, pending)
         recut_timeline(collection, pending, self._settings)
-        anchor_undated(collection, pending, linker, self._settings)
-        recluster_undated(collection, pending, linker, self._settings)
+        anchor_undated(collection, pending, lookalikes, self._settings)
+        recluster_undated(collection, pending, lookalikes, self._settings)
         rebuild_moments(collection, pending)
-        regroup_occasions(collection, pending, linker, self._settings)
+        regroup_occasions(collection, pending, lookalikes, self._settings)
         regroup_people(collection, pending, people)
         index_annotations(collection, pending)
         write_captions(collection, pending)
@@ -123,11 +131,4 @@ class Condensator:
         for batch in sorted(pending.batches):
             if completed_batch(collection, batch) or collection.changes.noted("batch", batch):
                 collection.changes.note("batch", batch)
-
-    def _indexes_of(self, name: str) -> Indexes:
-        if name not in self._indexes:
-            self._indexes[name] = Indexes(Linker(self._settings), People())
-        self._indexes.move_to_end(name)
-        if len(self._indexes) > OPEN_INDEXES:
-            self._indexes.popitem(last=False)
-        return self._indexes[name]
+        self._indexes.trim()

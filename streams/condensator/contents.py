@@ -50,8 +50,10 @@ class Contents:
             self._pending.pictures |= self._collection.clip_links.remove(sha256)
             self._collection.clips.remove(sha256)
             self._pending.pictures |= self._collection.links.remove(sha256)
-            self._collection.layouts.remove(self._pictures.number(sha256))
-            self._pictures.remove(sha256)
+            if (number := self._pictures.number(sha256)) is not None:
+                self._collection.layouts.remove(number)
+                self._pictures.remove(sha256)
+                self._pending.removed_pictures.append(number)
         else:
             self._pending.pictures |= self._collection.document_links.remove(sha256)
             self._documents.remove(sha256)

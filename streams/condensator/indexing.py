@@ -1,5 +1,7 @@
 """Keeping the words that come with an item in the text index."""
 
+from collections.abc import Sequence
+
 from processors.grouping.members import Member
 from processors.places.names import town_and_country
 from processors.search.fields import COLOR, SPEECH
@@ -10,17 +12,14 @@ from schemas.records import Analysed
 from streams.condensator.pending import Pending
 from streams.store import clip_views
 from streams.store.store import Collection
-
-Fields = dict[str, list[tuple[str | None, str]]]
+from streams.store.texts import Fields
 
 
 def index_words(collection: Collection, pending: Pending) -> None:
     members = collection.items.where("id", pending.touched)
     for gone in pending.touched - {member.id for member in members}:
         collection.texts.remove(gone)
-    for member in members:
-        for field, texts in _fields(collection, member).items():
-            collection.texts.put(member.id, field, texts)
+    collection.texts.put({member.id: _fields(collection, member) for member in members})
 
 
 def _fields(collection: Collection, member: Member) -> Fields:
@@ -28,7 +27,7 @@ def _fields(collection: Collection, member: Member) -> Fields:
     assert isinstance(record, Analysed)
     location = record.capture.location
     places = town_and_country(location.lat, location.lon) if location else ()
-    fields: Fields = {
+    fields: dict[str, Sequence[tuple[str | None, str]]] = {
         "name": [(None, spaced_name(member.name))],
         "tag": [(None, tag) for tag in record.metadata.tags],
         "caption": list(record.metadata.captions.items()),

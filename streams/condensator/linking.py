@@ -1,85 +1,104 @@
-"""Comparing each new picture with its nearest earlier ones."""
+"""Comparing each new picture, document and clip with the likeliest of the earlier ones."""
 
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from processors.grouping.neighbours import NeighbourIndex
+from processors.matching.glance import Glance, first_look
 from processors.matching.verification import Picture, compare
+from processors.text.redundancy import comparison
+from schemas.clips import ClipLink
 from schemas.settings.matching import MatchingSettings
+from schemas.video import VideoFeatures
+from streams.condensator.lookalikes import Lookalikes
 from streams.condensator.pending import Pending
+from streams.store.keys import Keys
+from streams.store.links import L, Links
 from streams.store.store import Collection
 
-DECODED_PICTURES = 256
-# In a crowd of look-alikes, such as one match or party, a photo's own scene can rank far down.
-CROWD_SIMILARITY, CROWD_REACH = 0.8, 3
+GLANCES, DECODED_PICTURES = 512, 128
+SHARING_KEYS = 32
+
+Features = TypeVar("Features")
 
 
-class Linker:
-    """Holds a collection's index, which is a cache of the stored vectors."""
+def link_pictures(
+    collection: Collection, pending: Pending, lookalikes: Lookalikes, settings: MatchingSettings
+) -> None:
+    pictures = collection.pictures
 
-    def __init__(self, settings: MatchingSettings) -> None:
-        self.index = NeighbourIndex()
-        self._settings = settings
-        self._last_number = 0
-        self._removals = 0
+    @lru_cache(GLANCES)
+    def glance(number: int) -> tuple[str, Glance]:
+        sha256, descriptors, sketch = pictures.glance(number)
+        return sha256, Glance(descriptors, sketch)
 
-    def link(self, collection: Collection, pending: Pending) -> None:
-        pictures = collection.pictures
-        if self._removals != pictures.removals:
-            self._removals = pictures.removals
-            self.index.keep_only(pictures.embedded_numbers())
-        new = {pictures.number(sha256): sha256 for sha256 in pending.new_pictures}
-        if not new:
-            return
+    @lru_cache(DECODED_PICTURES)
+    def decoded(sha256: str) -> Picture:
+        features = pictures.features(sha256)
+        assert features
+        return Picture(features)
 
-        @lru_cache(DECODED_PICTURES)
-        def decoded(sha256: str) -> Picture:
-            features = pictures.features(sha256)
-            assert features
-            return Picture(features)
+    for number, near in lookalikes.take_in(pictures, pending):
+        for other, cosine in (near | _twins(collection, number, near)).items():
+            if cosine < settings.min_similarity:
+                continue
+            # In the order of their checksums, so that the order of arrival cannot matter.
+            (first, one), (second, another) = sorted((glance(number), glance(other)))
+            if any(first_look(one, another, cosine)) and (
+                link := compare(decoded(first), decoded(second), cosine, settings)
+            ):
+                collection.links.add(first, second, link)
 
-        for numbers, vectors in pictures.embedded_after(self._last_number):
-            # Those that another process or an earlier run has linked come before the new ones.
-            known = sum(number not in new for number in numbers)
-            self.index.add(numbers[:known], vectors[:known])
-            for number, vector in zip(numbers[known:], vectors[known:], strict=True):
-                others = self._candidates(collection, number, vector)
-                # A video has no keypoints. Its own copies are found by their fingerprints.
-                videos = collection.clips.among([new[number], *others])
-                for sha256, cosine in others.items():
-                    if videos & {new[number], sha256}:
-                        continue
-                    first, second = sorted((new[number], sha256))
-                    if link := compare(decoded(first), decoded(second), cosine, self._settings):
-                        collection.links.add(first, second, link)
-                self.index.add([number], vector[None])
-            self._last_number = numbers[-1]
 
-    def _candidates(
-        self, collection: Collection, number: int, vector: NDArray[np.float32]
-    ) -> dict[str, float]:
-        """Cosines by checksum: the nearest pictures, and those with the same layout."""
-        pictures = collection.pictures
-        count = self._settings.neighbours
-        found = enumerate(self.index.search(vector, CROWD_REACH * count).items())
-        near = {
-            n: cosine for place, (n, cosine) in found if place < count or cosine >= CROWD_SIMILARITY
-        }
-        cosines = {sha256: near[other] for other, sha256 in pictures.checksums(near).items()}
-        if twins := set(collection.layouts.earlier_twins(number)) - near.keys():
-            checksums = list(pictures.checksums(twins).values())
-            for sha256, other in zip(checksums, pictures.vectors(checksums), strict=True):
-                cosines[sha256] = round(float(other @ vector), 4)
-        least = self._settings.min_similarity
-        return {sha256: cosine for sha256, cosine in cosines.items() if cosine >= least}
+def _twins(collection: Collection, number: int, near: Mapping[int, float]) -> dict[int, float]:
+    """The cosines of the pictures that have the same layout, and are not near."""
+    twins = [twin for twin in collection.layouts.earlier_twins(number) if twin not in near]
+    if not twins:
+        return {}
+    checksums = collection.pictures.checksums([number, *twins])
+    own, *others = collection.pictures.vectors([checksums[each] for each in (number, *twins)])
+    return {twin: round(float(own @ other), 4) for twin, other in zip(twins, others, strict=True)}
 
-    def nearest(self, collection: Collection, sha256: str, count: int) -> dict[str, float]:
-        """Cosines by checksum, nearest first."""
-        for numbers, vectors in collection.pictures.embedded_after(self._last_number):
-            self.index.add(numbers, vectors)
-            self._last_number = numbers[-1]
-        near = self.index.search(collection.pictures.vectors([sha256])[0], count)
-        checksums = collection.pictures.checksums(near)
-        return {checksums[number]: cosine for number, cosine in near.items()}
+
+def link_documents(collection: Collection, pending: Pending) -> None:
+    documents, links = collection.documents, collection.document_links
+    _link_by_keys(
+        pending.new_documents, documents.keys, documents.features, comparison.compare, links
+    )
+
+
+def link_clips(collection: Collection, pending: Pending) -> None:
+    clips = collection.clips
+    _link_by_keys(pending.new_clips, clips.keys, clips.analysis, _overlap, collection.clip_links)
+
+
+def _link_by_keys(
+    new: Iterable[str],
+    keys: Keys,
+    read: Callable[[str], Features | None],
+    relate: Callable[[Features, Features], L | None],
+    links: Links[L],
+) -> None:
+    for sha256 in new:
+        if not (own := read(sha256)):
+            continue
+        for other in keys.sharing(sha256, SHARING_KEYS):
+            theirs = read(other)
+            assert theirs
+            if link := relate(own, theirs) if sha256 < other else relate(theirs, own):
+                links.add(min(sha256, other), max(sha256, other), link)
+
+
+def _overlap(first: VideoFeatures, second: VideoFeatures) -> ClipLink | None:
+    # These load the video libraries, which a collection of photos does not need.
+    from processors.video import copies
+    from processors.video.soundtracks import holds_sound
+
+    if not (overlap := copies.compare(first.fingerprint, second.fingerprint)):
+        return None
+    shift = overlap.second_start - overlap.first_start
+    return ClipLink(
+        **dict(overlap),
+        first_sound_held=holds_sound(second.soundtrack, first.soundtrack, shift),
+        second_sound_held=holds_sound(first.soundtrack, second.soundtrack, -shift),
+    )

@@ -13,7 +13,7 @@ from processors.grouping.occasions import (
 )
 from schemas.results import Moment, Occasion
 from schemas.settings.moments import MomentSettings
-from streams.condensator.linking import Linker
+from streams.condensator.lookalikes import Lookalikes
 from streams.condensator.pending import Pending, present
 from streams.store.store import Collection
 
@@ -24,7 +24,7 @@ NEAREST = 16
 
 
 def regroup_occasions(
-    collection: Collection, pending: Pending, linker: Linker, settings: MomentSettings
+    collection: Collection, pending: Pending, lookalikes: Lookalikes, settings: MomentSettings
 ) -> None:
     starts = sorted({outline.start for outline in pending.outlines if outline.start is not None})
     # A moment can move the cuts this far from it, and those depend on what lies as far again.
@@ -41,7 +41,7 @@ def regroup_occasions(
         _save(collection, near, pending)
 
     if changed := [outline for outline in pending.outlines if outline.start is None]:
-        for outlines in _undated(collection, changed, linker):
+        for outlines in _undated(collection, changed, lookalikes):
             _save(collection, by_looks(outlines, settings), pending)
 
     emptied = pending.old_occasions - present(
@@ -59,7 +59,7 @@ def _spans(starts: Sequence[float], apart: float) -> list[tuple[float, float]]:
 
 
 def _undated(
-    collection: Collection, changed: Sequence[Outline], linker: Linker
+    collection: Collection, changed: Sequence[Outline], lookalikes: Lookalikes
 ) -> Iterator[list[Outline]]:
     outlines = collection.outlines
     everything = outlines.undated(limit=EXACT_UP_TO + 1)
@@ -69,10 +69,11 @@ def _undated(
     for start in range(0, len(changed), NEW_AT_A_TIME):
         some = changed[start : start + NEW_AT_A_TIME]
         moments = {outline.moment for outline in some}
-        for moment in filter(None, [collection.groups.get(Moment, each) for each in moments]):
-            [member] = collection.items.where("id", moment.items[:1])
-            near = linker.nearest(collection, member.sha256, NEAREST)
-            moments |= present(other.moment for other in collection.items.where("sha256", near))
+        firsts = [moment.items[0] for moment in collection.groups.some(Moment, moments).values()]
+        checksums = [member.sha256 for member in collection.items.where("id", firsts)]
+        rows = lookalikes.of(collection.pictures, checksums).values()
+        near = {sha256 for cosines in rows for sha256 in list(cosines)[:NEAREST]}
+        moments |= present(other.moment for other in collection.items.where("sha256", near))
         found = outlines.where("moment", moments)
         found += outlines.where("occasion", present(o.occasion for o in (*some, *found)))
         yield list({outline.moment: outline for outline in found if outline.start is None}.values())

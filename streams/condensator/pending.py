@@ -19,6 +19,8 @@ class Pending:
     decided: dict[str, list[Decision]] = field(default_factory=dict)
     """Decisions about clocks or faces that were made or withdrawn, by subject."""
     new_pictures: list[str] = field(default_factory=list)
+    removed_pictures: list[int] = field(default_factory=list)
+    """By number."""
     new_documents: list[str] = field(default_factory=list)
     new_clips: list[str] = field(default_factory=list)
     pictures: set[str] = field(default_factory=set)
@@ -26,6 +28,8 @@ class Pending:
     old_copies: set[str] = field(default_factory=set)
     old_scenes: set[str] = field(default_factory=set)
     """And, once they are worked out again, the new ones."""
+    new_leads: set[str] = field(default_factory=set)
+    """Items that are new or changed, or that no longer follow another."""
     cameras: set[str] = field(default_factory=set)
     zoned_walls: set[float] = field(default_factory=set)
     """Wall times at which an item with a UTC offset came or went."""

@@ -35,6 +35,8 @@ def regroup(collection: Collection, pending: Pending, settings: MatchingSettings
             if now != was or member.moment is None or member.kind == "document":
                 member.anchor = None
                 pending.place_again(member)
+            if member.follows is None and (was[-1] or member.id in pending.touched):
+                pending.new_leads.add(member.id)
             if member.kind in CLIP_KINDS:
                 # It names the clips that it overlaps, and those may have come or gone.
                 collection.changes.note("item", member.id)

@@ -6,7 +6,7 @@ from processors.grouping.looks import cluster_vectors
 from processors.grouping.members import Member
 from processors.grouping.partitions import group_by
 from schemas.settings.moments import MomentSettings
-from streams.condensator.linking import Linker
+from streams.condensator.lookalikes import Lookalikes
 from streams.condensator.pending import Pending, present
 from streams.condensator.timeline import label_stretch
 from streams.store.store import Collection
@@ -20,7 +20,7 @@ NEIGHBOURHOOD = 500
 
 
 def recluster_undated(
-    collection: Collection, pending: Pending, linker: Linker, settings: MomentSettings
+    collection: Collection, pending: Pending, lookalikes: Lookalikes, settings: MomentSettings
 ) -> None:
     if not (pending.undated or pending.thinned_stretches):
         return
@@ -32,16 +32,14 @@ def recluster_undated(
     waiting = sorted(pending.undated)
     for start in range(0, len(waiting), NEW_AT_A_TIME):
         new = items.where("id", waiting[start : start + NEW_AT_A_TIME])
-        _cluster(collection, _neighbourhood(collection, new, linker), pending, settings)
+        _cluster(collection, _neighbourhood(collection, new, lookalikes), pending, settings)
 
 
-def _neighbourhood(collection: Collection, new: Sequence[Member], linker: Linker) -> list[Member]:
-    photos = [lead for lead in new if lead.kind != "document"]
-    nearest = [
-        (place, other)
-        for lead in photos
-        for place, other in enumerate(linker.nearest(collection, lead.sha256, NEAREST))
-    ]
+def _neighbourhood(
+    collection: Collection, new: Sequence[Member], lookalikes: Lookalikes
+) -> list[Member]:
+    rows = lookalikes.of(collection.pictures, (lead.sha256 for lead in new)).values()
+    nearest = [pair for cosines in rows for pair in enumerate(list(cosines)[:NEAREST])]
     same_days = collection.items.where("day", {lead.day for lead in new if lead.kind == "document"})
     leads = {m.id: m for m in same_days if m.kind == "document" and not (m.follows or m.anchor)}
     leads |= {lead.id: lead for lead in new}

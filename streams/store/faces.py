@@ -1,7 +1,6 @@
 """The faces that are grouped into people. This is the clustering's FaceStore."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
 
 from processors.faces.sightings import POOR_QUALITY, Identity, Sighting
 from streams.store.database import LIST, Table, listed
@@ -27,9 +26,9 @@ class Sightings(Table):
     def with_keys(self, keys: Collection[str]) -> list[Sighting]:
         return self._select("by_key", f"key IN {LIST}", listed(keys))
 
-    def with_numbers(self, numbers: Collection[int]) -> dict[int, Sighting]:
-        sql = f"SELECT number, {COLUMNS} FROM faces WHERE +collection = ? AND number IN {LIST}"
-        return _numbered(self._run(sql, listed(numbers)))
+    def clusters_of(self, numbers: Collection[int]) -> dict[int, str]:
+        sql = f"SELECT number, cluster FROM faces WHERE +collection = ? AND number IN {LIST}"
+        return dict(self._run(sql, listed(numbers)))
 
     def in_photos(self, photos: Collection[str]) -> list[Sighting]:
         return self._select("by_photo", f"photo IN {LIST}", listed(photos))
@@ -55,7 +54,7 @@ class Sightings(Table):
             f"SELECT number, {COLUMNS} FROM faces INDEXED BY faces_by_number "
             "WHERE collection = ? AND number > ? ORDER BY number LIMIT ?"
         )
-        return _numbered(self._run(sql, number, limit))
+        return {row[0]: Sighting(*row[1:]) for row in self._run(sql, number, limit)}
 
     def identities(self) -> dict[str, Identity]:
         rows = self._run("SELECT cluster, person, name FROM identities WHERE collection = ?")
@@ -99,7 +98,3 @@ class Sightings(Table):
             *parameters,
         )
         return [Sighting(*row) for row in rows]
-
-
-def _numbered(rows: Iterable[Sequence[Any]]) -> dict[int, Sighting]:
-    return {row[0]: Sighting(*row[1:]) for row in rows}

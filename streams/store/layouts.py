@@ -13,7 +13,7 @@ class Layouts(Table):
         for band in bands_of(layout):
             self._run("INSERT INTO layouts VALUES (?, ?, ?, ?)", band, picture, layout)
 
-    def remove(self, picture: int | None) -> None:
+    def remove(self, picture: int) -> None:
         self._run("DELETE FROM layouts WHERE +collection = ? AND picture = ?", picture)
 
     def earlier_twins(self, picture: int) -> list[int]:

@@ -1,6 +1,7 @@
 """The features of each distinct picture."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import Any
 
 import msgpack
@@ -60,6 +61,9 @@ class Pictures(ChecksumTable):
         number: int | None = self._field("number", sha256)
         return number
 
+    def numbers(self, checksums: Iterable[str]) -> dict[str, int]:
+        return self._by_checksum("number", checksums)
+
     def model(self, sha256: str) -> str | None:
         """None for an unknown picture, and empty for one with no embedding."""
         model: str | None = self._field("model", sha256)
@@ -109,6 +113,13 @@ class Pictures(ChecksumTable):
             faces=_unpack_faces(faces) if faces else None,
         )
 
+    def glance(self, number: int) -> tuple[str, bytes, bytes]:
+        """Its checksum, descriptors and sketch, which are far quicker to read than all features."""
+        sql = "SELECT sha256, local FROM pictures JOIN features ON picture = number"
+        sha256, packed = self._db.execute(f"{sql} WHERE number = ?", (number,)).fetchone()
+        local = msgpack.unpackb(packed)
+        return sha256, local["descriptors"], local["sketch"]
+
     def facts(self, checksums: Iterable[str]) -> dict[str, PhotoFacts]:
         rows = self._by_checksum("facts", checksums)
         return {sha256: PhotoFacts.model_validate_json(text) for sha256, text in rows.items()}
@@ -130,15 +141,18 @@ class Pictures(ChecksumTable):
         sql = "SELECT number FROM pictures WHERE collection = ? AND model = ?"
         return self._column(sql, EMBEDDING_MODEL)
 
-    def embedded_after(self, number: int) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
+    def embedded_after(
+        self, number: int, page: int = 4096, before: int | None = None
+    ) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
         """In pages, so that loading an index takes little more memory than the index."""
         cursor = self._run(
             "SELECT number, vector FROM pictures WHERE collection = ? AND model = ? AND number > ? "
-            "ORDER BY number",
+            "AND number < ? ORDER BY number",
             EMBEDDING_MODEL,
             number,
+            before or inf,
         )
-        while rows := cursor.fetchmany(4096):
+        while rows := cursor.fetchmany(page):
             yield [number for number, _ in rows], as_matrix(vector for _, vector in rows)
 
     def lacking_embedding(self, limit: int = -1) -> list[str]:

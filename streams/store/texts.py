@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from processors.search.fields import FIELDS
@@ -21,6 +22,9 @@ _GAP = " _ "
 _STEMS, _TEXTS = 12, 8
 _LONGEST_ENDING, _SHORTEST_STEM = 5, 3
 
+Fields = Mapping[str, Sequence[tuple[str | None, str]]]
+"""Pairs of a language and a text, by field. With no pair, a field is cleared."""
+
 
 class Text(NamedTuple):
     number: int
@@ -30,31 +34,43 @@ class Text(NamedTuple):
 
 
 class Texts(Table):
-    def put(self, item: str, field: str, texts: Iterable[tuple[str | None, str]]) -> None:
-        """Replaces one of an item's FIELDS by these pairs of language and text; none clears it.
+    def put(self, fields: Mapping[str, Fields]) -> None:
+        """Replaces these FIELDS of these items. Removing an item removes all of its fields."""
+        held: dict[tuple[str, str], set[bytes]] = {}
+        sql = f"SELECT item, field, terms FROM texts WHERE collection = ? AND item IN {LIST}"
+        for item, field, terms in self._run(sql, listed(fields)).fetchall():
+            held.setdefault((item, field), set()).add(terms)
+        added = {}
+        for item, own in fields.items():
+            for field, texts in own.items():
+                assert field in FIELDS
+                rows, old = self._rows(texts), held.get((item, field), set())
+                if old == rows.keys():
+                    continue
+                if old:
+                    self._drop("collection = ? AND item = ? AND field = ?", item, field)
+                for packed, (language, length, terms) in rows.items():
+                    sql = "INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+                    number = self._run(sql, item, field, language, length, packed).lastrowid
+                    added[str(number)] = terms
+        # All in one statement, since the index writes a segment for each.
+        sql = (
+            "INSERT INTO words (rowid, terms) SELECT CAST(key AS INTEGER), value FROM json_each(?)"
+        )
+        self._db.execute(sql, (orjson.dumps(added).decode(),))
 
-        Removing an item removes all of its fields.
-        """
-        assert field in FIELDS
+    def _rows(self, texts: Iterable[tuple[str | None, str]]) -> dict[bytes, tuple[str, int, str]]:
+        """The language, length and terms of each row, by the terms as they are stored."""
         by_language: dict[str, list[list[str]]] = {}
         for tag, text in texts:
             if found := words(text):
                 language = stemming_language(tag)
                 by_language.setdefault(language, []).append(stems(found, language))
-        rows = {
-            (language, sum(map(len, parts))): zlib.compress(self._terms(language, parts).encode())
+        rows = (
+            (language, sum(map(len, parts)), self._terms(language, parts))
             for language, parts in by_language.items()
-        }
-        where = "collection = ? AND item = ? AND field = ?"
-        held = self._column(f"SELECT terms FROM texts WHERE {where}", item, field)
-        if set(held) == set(rows.values()):
-            return
-        self._drop(where, item, field)
-        for (language, length), terms in rows.items():
-            sql = "INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-            number = self._run(sql, item, field, language, length, terms).lastrowid
-            sql = "INSERT INTO words (rowid, terms) VALUES (?, ?)"
-            self._db.execute(sql, (number, zlib.decompress(terms).decode()))
+        )
+        return {zlib.compress(row[2].encode()): row for row in rows}
 
     def remove(self, item: str) -> None:
         self._drop("collection = ? AND item = ?", item)

@@ -46,6 +46,9 @@ class MemoryStore:
         self.rows_read += len(found)
         return found
 
+    def clusters_of(self, numbers):
+        return {number: face.cluster for number, face in self.with_numbers(numbers).items()}
+
     def with_numbers(self, numbers):
         return {self._numbers[f.key]: f for f in self.with_keys(self._keys[n] for n in numbers)}
 

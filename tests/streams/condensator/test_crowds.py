@@ -21,7 +21,7 @@ def test_a_resized_copy_is_found_behind_nearer_look_alikes():
         drawing("original", picture(0), "far"),
         drawing("small", picture(0, 240), "near"),
     )
-    crowd = [drawing(f"other{seed}", picture(seed), "near") for seed in range(1, 8)]
+    crowd = [drawing(f"other{seed}", picture(seed), "near") for seed in range(1, 14)]
     with new_bench(neighbours=2) as bench:
         bench.apply(original, *crowd, small)
         assert members(bench.result().copies) == [["original", "small"]]
