@@ -79,10 +79,11 @@ def condense(
 def demo(settings: Settings, as_json: AsJson = False, report: Report = None) -> None:
     """Condense a small made-up trip, built from freely licensed sample photos."""
     from streams.demo import CREDITS, write_demo
+    from streams.sources.reading import demo_folder
 
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_demo(settings.home / "demo")
-    _run(settings, [settings.home / "demo"], None, None, as_json, report, credits=CREDITS)
+    write_demo(demo_folder(settings))
+    _run(settings, [demo_folder(settings)], None, None, as_json, report, credits=CREDITS)
 
 
 def _run(

@@ -21,7 +21,7 @@ from streams.cli.console import notice, progress_bar, result
 from streams.cli.options import Collection, Command, with_settings
 from streams.cli.tables import SHOWN_SKIPPED
 from streams.report.wording import count, size
-from streams.sources.scanning import readable
+from streams.sources.found import readable
 
 if TYPE_CHECKING:
     from schemas.preservation import Inventory

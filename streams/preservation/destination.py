@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from schemas.errors import ItemError, KeepwellError
-from streams.sources.reading import local_path
+from streams.sources.references import local_path
 
 
 def require_free(bag: Path, originals: Iterable[str]) -> None:

@@ -57,7 +57,7 @@ def _open_beneath(path: Path, roots: Sequence[Path]) -> int:
     real = Path(os.path.realpath(path))
     root = next((root for root in roots if real.is_relative_to(root)), None)
     if root is None:
-        reason = "It is outside the folders that the worker may read; add one with --allow-root."
+        reason = "The file is outside the folders that Keepwell may read. See --allow-root."
         raise ItemError(FailureCode.NOT_ALLOWED, reason)
     *folders, name = str(root), *real.relative_to(root).parts
     above = None

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import IO
 
 from processors.decoding.sniffing import is_clip, is_picture, refuse
@@ -13,10 +14,7 @@ from schemas.settings.combined import Settings
 from streams.sources import references
 from streams.sources.files import LocalFiles, translating_errors
 from streams.sources.opened import CHUNK_BYTES, HEAD_BYTES, Opened, check_size, verifying
-from streams.sources.references import local_path
 from streams.sources.uploads import Uploads
-
-__all__ = ["Content", "Opened", "Reader", "local_path"]
 
 
 @dataclass
@@ -28,12 +26,18 @@ class Content:
     modified_ns: int | None
 
 
+def demo_folder(settings: Settings) -> Path:
+    """Keepwell's own sample photos, which a server may read unasked."""
+    return settings.home / "demo"
+
+
 class Reader:
     def __init__(self, settings: Settings, *, any_file: bool = False) -> None:
         """`any_file` is for a user's own commands, which may read all that user's files."""
         self._settings = settings
         self._uploads = Uploads(settings)
-        self._files = LocalFiles(None if any_file else settings.allow_root)
+        roots = [*settings.allow_root, demo_folder(settings)]
+        self._files = LocalFiles(None if any_file else roots)
 
     def read_picture(self, uri: str, collection: str) -> Content:
         """Or a document, or a clip of no more than a picture's size, to search by."""

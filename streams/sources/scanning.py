@@ -17,8 +17,6 @@ from streams.sources.opened import check_digest
 from streams.sources.references import member_uri, split_member
 from streams.sources.walking import Walk
 
-__all__ = ["Scan", "item_id", "readable", "scan"]
-
 
 @dataclass
 class Scan:

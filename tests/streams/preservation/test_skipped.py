@@ -6,7 +6,7 @@ from schemas.results import Skipped, StandingDecision
 from schemas.sources import Source
 from streams.preservation.chain import verify_chain
 from streams.preservation.problems import ProblemsError
-from streams.sources.reading import local_path
+from streams.sources.references import local_path
 from tests.support.bags import payload, sheet
 from tests.support.collections import NOW, collection, file
 

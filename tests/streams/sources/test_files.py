@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from schemas.errors import FailureCode
+from schemas.errors import FailureCode, ItemError
 from schemas.settings.combined import Settings
 from streams.sources.reading import Reader
 from tests.streams.sources.samples import failure, picture, write, write_zip
@@ -27,6 +27,14 @@ def root(tmp_path):
 def test_reads_under_an_allowed_root(root, form):
     content = Reader(Settings(allow_root=[root])).read_picture(form.format(root), "c")
     assert (content.data, content.sha256) == (PHOTO, hashlib.sha256(PHOTO).hexdigest())
+
+
+def test_of_home_only_the_demo_needs_no_allowed_root(tmp_path):
+    write(tmp_path, {"demo/a.jpg": PHOTO, "b.jpg": PHOTO})
+    reader = Reader(Settings(home=tmp_path))
+    assert reader.read_picture(f"{tmp_path}/demo/a.jpg", "demo").data == PHOTO
+    with pytest.raises(ItemError, match="--allow-root"):
+        reader.read_picture(f"{tmp_path}/demo/../b.jpg", "demo")
 
 
 @pytest.mark.parametrize(
