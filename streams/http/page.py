@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from schemas.api import API, Rights
+from streams.report.outline import ALWAYS_TOLD, QUALITIES, TELLING_DIFFERENCE
 from streams.report.render import look, templates
 from streams.sources.found import LITTER
 
@@ -18,6 +19,13 @@ POLICY = (
     "img-src 'self' blob:; media-src 'self' blob:; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
+# For shell/constants.js.
+CONSTANTS = {
+    "LITTER": sorted(LITTER),
+    "QUALITIES": list(QUALITIES.items()),
+    "ALWAYS_TOLD": ALWAYS_TOLD,
+    "TELLING_DIFFERENCE": TELLING_DIFFERENCE,
+}
 
 router = APIRouter(tags=["Collections"])
 
@@ -45,7 +53,7 @@ def _document() -> str:
         return sorted(f"{folder}/{file.name}" for file in (STATIC / folder).iterdir())
 
     source = (files("streams.web") / "index.html").read_text(encoding="utf-8")
-    return templates().from_string(source).render(listed=listed, litter=sorted(LITTER))
+    return templates().from_string(source).render(listed=listed, constants=CONSTANTS)
 
 
 def add_page(app: FastAPI) -> None:

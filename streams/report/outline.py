@@ -47,6 +47,7 @@ QUALITIES = {
     "Fidelity": "low_compression",
     "Faces": "faces",
 }
+ALWAYS_TOLD = ("sharpness", "exposure")
 TELLING_DIFFERENCE = 0.15
 
 T = TypeVar("T")
@@ -154,16 +155,16 @@ class Outline:
         return list(by_photo.values())[:MOST_FACES_OF_A_PERSON]
 
     def telling_qualities(self, card: Card[Scene]) -> dict[str, str]:
-        """Sharpness, exposure, and whatever else its shots differ in, by label."""
+        """Sharpness, exposure, and whatever else a shot loses to the best in, by label."""
 
-        def differs(quality: str) -> bool:
+        def tells(quality: str) -> bool:
+            # Not what it gains in: a defocused shot is blurred evenly, and so looks steady.
             values = [getattr(shot.item.qualities, quality) for shot in card.shots.shown]
-            return None not in values and max(values) - min(values) >= TELLING_DIFFERENCE
+            return None not in values and values[0] - min(values) >= TELLING_DIFFERENCE
 
         if card.group.kind == "versions":
             return {}
-        always = ("sharpness", "exposure")
-        return {label: name for label, name in QUALITIES.items() if name in always or differs(name)}
+        return {label: q for label, q in QUALITIES.items() if q in ALWAYS_TOLD or tells(q)}
 
     def strays(self) -> Excerpt[Shot]:
         """The photos that belong to no moment."""

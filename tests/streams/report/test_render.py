@@ -1,5 +1,6 @@
 from base64 import b64encode
 
+from schemas.features import Quality
 from schemas.results import Copies, Moment, Pick, Scene
 from streams.report.outline import Outline
 from streams.report.render import render_report
@@ -89,6 +90,15 @@ def test_the_highlights_stop_before_a_scene_repeats():
     items = [item("a", scene="s"), item("b"), item("c", scene="s"), item("d")]
     summary = [Pick(item=each.id, reasons=[]) for each in items]
     assert "2 more picks" in render_report(condensation(items, summary=summary), thumbnail)
+
+
+def test_a_scene_shows_only_the_qualities_in_which_a_shot_loses():
+    best = Quality(score=0.8, sharpness=0.9, exposure=0.9, low_motion_blur=0.5, low_noise=0.9)
+    defocused = best.model_copy(update={"sharpness": 0.2, "low_motion_blur": 1, "low_noise": 0.5})
+    items = [item("a", scene="s", qualities=best), item("b", scene="s", qualities=defocused)]
+    outline = Outline(condensation(items, scenes=[group(Scene, "s", ["a", "b"])]))
+    told = outline.telling_qualities(outline.scenes.shown[0])
+    assert list(told) == ["Sharpness", "Exposure", "Low noise"]
 
 
 def test_a_large_moment_is_shown_whole_when_the_others_are_small():

@@ -65,7 +65,7 @@ def test_a_server_with_no_token_needs_no_signing_in_and_its_loss_is_explained(vi
     expect(tab.get_by_text("No collections yet")).to_be_visible()
     tab.get_by_label("New collection").fill("new")
     tab.keyboard.press("Enter")
-    expect(tab.get_by_text("Drop photos, documents or a folder here")).to_be_visible()
+    expect(tab.get_by_text("Drop photos, videos, documents or a folder here")).to_be_visible()
     store_in(keepwell.home, party("new"))
     expect(tab.locator(".figures")).to_contain_text("8 photos")
 

@@ -56,7 +56,11 @@ function invitation(view, take) {
     "Keepwell finds the copies, the best shots and the moments while you watch. " +
     "The server keeps a copy of each file; yours are never changed.";
   const box = view.writes
-    ? empty("Drop photos, documents or a folder here", advice, pickers(take, { prominent: true }))
+    ? empty(
+        "Drop photos, videos, documents or a folder here",
+        advice,
+        pickers(take, { prominent: true }),
+      )
     : empty("Nothing here yet", "This collection has no items, and this token may only read.");
   box.classList.add("invitation");
   box.append(notice);

@@ -17,7 +17,7 @@ const LONGEST_NAME = 128;
 export default async function choose(view) {
   const { writes, collections: only } = view.rights;
   const advice = writes
-    ? "Name one, or drop a folder of photos and documents here."
+    ? "Name one, or drop a folder of photos, videos and documents here."
     : "None that this token may read has any items.";
   const list = await pagedList({
     fetchPage: (cursor) => view.api.get("collections", { cursor, limit: PAGE / 5 }),
@@ -36,7 +36,8 @@ export default async function choose(view) {
       location.hash = address(name);
     });
   }
-  return [heading("Collections", "What is worth keeping, and why.", writes && starter(only)), list];
+  const explanation = writes ? "Choose one, or drop a folder here." : "Choose one.";
+  return [heading("Collections", explanation, writes && starter(only)), list];
 }
 
 function card(view, { name, totals }) {

@@ -29,7 +29,7 @@ export default async function clocks(view) {
 
 function row(view, clock) {
   const button = (text, onclick) =>
-    h("button", { type: "button", onclick, "aria-label": `${text}: ${clock.device}` }, text);
+    h("button", { onclick, "aria-label": `${text}: ${clock.device}` }, text);
   return h(
     "div",
     h("dt", clock.device),

@@ -1,8 +1,7 @@
 // Taking files and folders from the user, as a list of { file, name } with folders in the names.
 
+import { LITTER } from "../shell/constants.js";
 import { h } from "../shell/dom.js";
-
-const LITTER = JSON.parse(document.querySelector("meta[name=litter]").content);
 
 const isLitter = (part) => part.startsWith(".") || LITTER.includes(part.toLowerCase());
 
@@ -64,7 +63,7 @@ export function pickers(take, { prominent = false } = {}) {
       take(chosen.filter(({ name }) => !name.split("/").some(isLitter)));
       input.value = "";
     };
-    return [h(selector, { type: "button", onclick: () => input.click() }, label), input];
+    return [h(selector, { onclick: () => input.click() }, label), input];
   };
   return [
     picker("Add files", prominent ? "button.primary" : "button", { multiple: true }),

@@ -23,8 +23,9 @@ export function fading(view) {
     // Everything is on the left, where the slider starts.
     steps = found.steps.toReversed();
     recommended = found.recommended;
-    const inTime = [...items.values()].sort((a, b) => when(a).localeCompare(when(b)));
-    tiles = new Map(inTime.map((item) => [item.id, tiles.get(item.id) ?? brick(view, item)]));
+    tiles = new Map(
+      inTime(items.values()).map((item) => [item.id, tiles.get(item.id) ?? brick(view, item)]),
+    );
     fill(wall, [...tiles.values()]);
     wall.classList.toggle("crowded", tiles.size > 36);
     slider.max = steps.length - 1;
@@ -78,7 +79,12 @@ export function fading(view) {
   return panel;
 }
 
-const when = (item) => `${item.taken_at ?? "undated"} ${item.name}`;
+/** They come best first. Copies may have lost their time, so they stand with their keeper. */
+function inTime(items) {
+  const pictures = Map.groupBy([...items], (item) => item.copies ?? item.id).values();
+  const when = ([keeper]) => `${keeper.taken_at ?? "undated"} ${keeper.name}`;
+  return [...pictures].sort((a, b) => when(a).localeCompare(when(b))).flat();
+}
 
 function brick(view, item) {
   const figure = tile(view, item);

@@ -19,7 +19,7 @@ export default async function skipped(view) {
   });
   view.onChange(list.refresh);
   const notice = (title, text) => h("p.notice", h("strong", `${title}. `), text);
-  const gone = 
+  const gone =
     "They are left out of the totals and never recommended. Put them back and condense again, " +
     "or forget them with “keepwell condense --prune”.";
   return [

@@ -3,7 +3,7 @@
 import { pagedList } from "../parts/paging.js";
 import { heading } from "../parts/tiles.js";
 import { capitalised, count } from "../parts/wording.js";
-import { path } from "../shell/api.js";
+import { orNull, path } from "../shell/api.js";
 import { fill, h } from "../shell/dom.js";
 import { empty } from "../shell/states.js";
 import { drawMoments, extentOf } from "./moments.js";
@@ -40,10 +40,9 @@ export default async function timeline(view) {
 
 async function drawOccasion(view, occasion) {
   const href = view.href(["occasion", occasion.id]);
-  const first = await view.api
-    .get(path`occasions/${occasion.id}/members`, { limit: FIRST_MOMENTS })
-    // While files arrive, an occasion may have joined another since it was listed.
-    .catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+  const route = path`occasions/${occasion.id}/members`;
+  // While files arrive, an occasion may have joined another since it was listed.
+  const first = await orNull(view.api.get(route, { limit: FIRST_MOMENTS }));
   if (!first) return null;
   return [
     h(

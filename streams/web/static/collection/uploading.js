@@ -37,11 +37,7 @@ class Upload {
     this.stopping = new AbortController();
     this.text = h("span");
     this.bar = h("progress", { max: 2 * this.total, value: 0, "aria-label": "Progress" });
-    const stop = h(
-      "button.quiet",
-      { type: "button", onclick: () => this.stopping.abort() },
-      "Stop",
-    );
+    const stop = h("button.quiet", { onclick: () => this.stopping.abort() }, "Stop");
     this.element = h(".message.upload", h("div", this.text, this.bar), stop);
   }
 
@@ -153,8 +149,8 @@ class Upload {
         h("span", summary, " ", this.skipped > 0 && skipped),
         failures.length > 0 && h("ul", { tabindex: 0 }, failures),
       ),
-      unsent.length > 0 && h("button.quiet", { type: "button", onclick: again }, "Try again"),
-      h("button.quiet", { type: "button", "aria-label": "Dismiss", onclick: close }, "×"),
+      unsent.length > 0 && h("button.quiet", { onclick: again }, "Try again"),
+      h("button.quiet", { "aria-label": "Dismiss", onclick: close }, "×"),
     );
     announce(`${summary} ${this.skipped ? skipped.textContent : ""}`);
   }

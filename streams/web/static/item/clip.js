@@ -49,7 +49,7 @@ export function clipExhibit(view, item) {
   });
 
   const cue = (selector, time, ...content) =>
-    h(selector, { type: "button", onclick: () => playFrom(time) }, content);
+    h(selector, { onclick: () => playFrom(time) }, content);
   const panel = ({ keyframe, start: time, concepts }) =>
     cue(
       "button.quiet",

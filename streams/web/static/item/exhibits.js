@@ -1,11 +1,9 @@
 // A photo or a document itself.
 
-import { load } from "../parts/pictures.js";
+import { load, SHARP_SIZE } from "../parts/pictures.js";
 import { path } from "../shell/api.js";
 import { fill, h } from "../shell/dom.js";
 import { later } from "../shell/states.js";
-
-const SHARP_SIZE = 1600;
 
 /** The thumbnail at once, then a picture from the original if the server may read that. */
 export function photoExhibit(view, item) {
@@ -26,7 +24,7 @@ export function documentExhibit(view, item) {
     later(async () => {
       const { text, parts } = await view.api.get(path`texts/${item.id}`, { part: number });
       const onclick = () => more.replaceWith(part(number + 1));
-      const more = h("button", { type: "button", onclick }, "Show more");
+      const more = h("button", { onclick }, "Show more");
       const { language } = item.document;
       const attributes = { lang: language === "und" ? null : language, dir: "auto" };
       return [h("p.prose", attributes, text), number + 1 < parts && more];

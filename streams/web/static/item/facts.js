@@ -1,18 +1,9 @@
 // What an item's own record says.
 
 import * as say from "../parts/wording.js";
+import { QUALITIES } from "../shell/constants.js";
 import { h } from "../shell/dom.js";
 
-const QUALITIES = {
-  score: "Overall",
-  sharpness: "Sharpness",
-  exposure: "Exposure",
-  contrast: "Contrast",
-  low_motion_blur: "Steadiness",
-  low_noise: "Low noise",
-  low_compression: "Low compression",
-  faces: "Faces",
-};
 const TIME_SOURCES = {
   producer: "as it was given",
   sidecar: "from a sidecar file",
@@ -91,8 +82,10 @@ export function contents(view, item) {
 }
 
 export function qualities(item) {
-  const known = Object.entries(QUALITIES).filter(([name]) => item.qualities?.[name] != null);
-  const row = ([name, label]) => {
+  const known = [["Overall", "score"], ...QUALITIES].filter(
+    ([, name]) => item.qualities?.[name] != null,
+  );
+  const row = ([label, name]) => {
     const value = item.qualities[name];
     return [label, [h("meter", { value, "aria-label": label }), ` ${say.percent(value)}`]];
   };

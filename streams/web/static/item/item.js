@@ -56,14 +56,13 @@ function actions(view, item) {
       await view.reload();
       document.querySelector(`[data-action=${action}]`)?.focus();
     });
-    const attributes = { type: "button", "aria-pressed": isOn, "data-action": action, onclick };
+    const attributes = { "aria-pressed": isOn, "data-action": action, onclick };
     return h("button", attributes, label);
   }
 
   return [
     item.kind !== "audio" && link("Find similar", "search", { like: item.id }),
-    item.kind === "photo" &&
-      h("button", { type: "button", onclick: searchForPart }, "Search for a part"),
+    item.kind === "photo" && h("button", { onclick: searchForPart }, "Search for a part"),
     view.writes && [
       item.document && link("Open in the editor", "write", { item: item.id }),
       link("Annotate", "annotate", { item: item.id }),

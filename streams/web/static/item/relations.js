@@ -5,8 +5,9 @@ import { image } from "../parts/pictures.js";
 import { grid, tile } from "../parts/tiles.js";
 import { capitalised, count, day } from "../parts/wording.js";
 import { exampleText } from "../search/question.js";
+import { sharesOf } from "../search/region.js";
 import { path } from "../shell/api.js";
-import { h } from "../shell/dom.js";
+import { clamp, h } from "../shell/dom.js";
 import { annotationList } from "../teach/annotations.js";
 import { section } from "./facts.js";
 
@@ -18,11 +19,8 @@ export async function peopleIn(view, item) {
   const people = await Promise.all(ids.map((id) => view.api.get(path`people/${id}`)));
   function face({ id, person, box }) {
     const known = people[ids.indexOf(person)];
-    const region = box.map((pixels, at) => pixels / (at % 2 ? item.height : item.width));
-    const like = exampleText({
-      item: item.id,
-      region: region.map((n) => Math.min(Math.max(n, 0), 1)),
-    });
+    const region = sharesOf(box, item).map((share) => clamp(share, 0, 1));
+    const like = exampleText({ item: item.id, region });
     const href = known ? view.href(["people", person]) : view.href("search", { like, by: "face" });
     const label = known ? (known.name ?? "No name yet") : "Search this face";
     const picture = h(".picture", image(view.api, path`faces/${id}`));
@@ -85,7 +83,7 @@ export async function groupsOf(view, item) {
 
 function copiesText({ id, keep, reason, differences }, item) {
   const differs = differences[item.id]?.join(", ");
-  const note = differs ? `This one: ${differs} · ${reason}` : reason;
+  const note = differs ? `This one: ${differs} · The one to keep: ${reason}` : reason;
   return { title: "Copies", route: ["copies", id], note, chosen: keep, mark: "Keep" };
 }
 

@@ -23,7 +23,7 @@ export function ask(view, title, fields, confirm) {
         h(
           ".actions",
           confirm && h("button.primary", confirm),
-          h("button", { type: "button", onclick: () => end(null) }, "Cancel"),
+          h("button", { onclick: () => end(null) }, "Cancel"),
         ),
       ),
     );

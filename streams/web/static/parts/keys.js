@@ -30,5 +30,5 @@ export function keyCap(key) {
 
 /** A button that names its key. `selector` adds classes, as in "button.primary". */
 export function keyButton(label, key, onclick, selector = "button") {
-  return h(selector, { type: "button", onclick, "aria-keyshortcuts": key }, label, keyCap(key));
+  return h(selector, { onclick, "aria-keyshortcuts": key }, label, keyCap(key));
 }

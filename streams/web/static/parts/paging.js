@@ -38,7 +38,7 @@ export async function pagedList({ fetchPage, draw, whenEmpty }) {
       isBusy = false;
     }
     nearEnd.disconnect();
-    fill(end, next && h("button", { type: "button", onclick: more }, "Show more"));
+    fill(end, next && h("button", { onclick: more }, "Show more"));
     if (next) nearEnd.observe(end);
   }
 

@@ -2,6 +2,8 @@
 
 import { h } from "../shell/dom.js";
 
+/** Of a preview that fills the window. */
+export const SHARP_SIZE = 1600;
 // One of the browser's six connections holds the events, and one stays free for lists.
 const AT_ONCE = 4;
 const REMEMBERED = 500;

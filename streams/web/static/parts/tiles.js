@@ -1,7 +1,7 @@
 // Items as tiles, and the headings and grids around them, in the report's markup.
 
 import { path } from "../shell/api.js";
-import { assign, fill, fromTemplate, h } from "../shell/dom.js";
+import { assign, clamp, fill, fromTemplate, h } from "../shell/dom.js";
 import { image } from "./pictures.js";
 import { capitalised, timeCode } from "./wording.js";
 
@@ -17,10 +17,7 @@ export function heading(title, explanation, ...actions) {
 }
 
 export function ratio(item) {
-  return Math.min(
-    Math.max((item.width ?? (item.clip ? 1 : 0)) / (item.height ?? 1), NARROWEST),
-    WIDEST,
-  );
+  return clamp((item.width ?? (item.clip ? 1 : 0)) / (item.height ?? 1), NARROWEST, WIDEST);
 }
 
 /**

@@ -13,7 +13,7 @@ export const count = (n, noun) => `${number(n)} ${n === 1 ? noun : (PLURALS[noun
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "12 photos and 1 document", from a collection's totals. */
-export function contents({ items, documents, videos = 0, recordings = 0 }) {
+export function contents({ items, documents, videos, recordings }) {
   const photos = items - documents - videos - recordings;
   const kinds = {
     photo: photos,
@@ -51,11 +51,7 @@ export function duration(seconds) {
 }
 
 // Times are those on the clock where the photo was taken, so no time zone is applied.
-const date = (time) => new Date(time.slice(0, 10));
-
-export const day = (time) => DAY.format(date(time));
-
-export const daySpan = (start, end) => DAY.formatRange(date(start), date(end ?? start));
+export const day = (time) => DAY.format(new Date(time.slice(0, 10)));
 
 export const clock = (time) => time.slice(11, 16);
 

@@ -2,12 +2,12 @@
 
 import { keyButton, keyCap, onKeys } from "../parts/keys.js";
 import { ratio, tile } from "../parts/tiles.js";
-import { capitalised, count, number } from "../parts/wording.js";
+import { count, number } from "../parts/wording.js";
 import { path } from "../shell/api.js";
-import { assign, fill, h } from "../shell/dom.js";
+import { assign, clamp, fill, h } from "../shell/dom.js";
 import { announce, empty, toast } from "../shell/states.js";
 import { oneAtATime, undo } from "./deciding.js";
-import { isSettled } from "./shots.js";
+import { isSettled, verdict } from "./shots.js";
 import { keepOnly, splitOff, togglePin } from "./verdicts.js";
 import { Zoom } from "./zooming.js";
 
@@ -18,9 +18,11 @@ const END = "end";
 export async function compare(view, kind) {
   const back = h("a.button", { href: view.href(view.path) }, `All ${kind.title.toLowerCase()}`);
   if (view.args[0] === END) {
-    const onward =
-      view.path === "copies" ? ["scenes", "On to the scenes"] : ["export", "Export a bag"];
-    const link = h("a.button.primary", { href: view.href(onward[0]) }, onward[1]);
+    const [href, label] =
+      view.path === "copies"
+        ? [view.href("scenes"), "On to the scenes"]
+        : [view.href("export", { omit: "excluded" }), "Export what you kept"];
+    const link = h("a.button.primary", { href }, label);
     return empty(
       "That was the last group",
       "Nothing was deleted. An export can leave out what you excluded.",
@@ -125,8 +127,8 @@ class LightTable {
     const { zoom } = this;
     return [
       this.button("z", ["Zoom", this.magnification], () => zoom.toggle()),
-      h("button", { type: "button", "aria-label": "Zoom out", onclick: () => zoom.out() }, "−"),
-      h("button", { type: "button", "aria-label": "Zoom in", onclick: () => zoom.in() }, "+"),
+      h("button", { "aria-label": "Zoom out", onclick: () => zoom.out() }, "−"),
+      h("button", { "aria-label": "Zoom in", onclick: () => zoom.in() }, "+"),
     ];
   }
 
@@ -181,8 +183,7 @@ class LightTable {
       this.reason,
       isSettled(this.shots) && h("span.settled", "Reviewed"),
       " ",
-      this.suggested && h("strong", `${kind.mark}: ${this.suggested.name}. `),
-      capitalised(group.reason),
+      verdict(kind, group, this.shots),
     );
     fill(this.counter, position);
     assign(this.buttons.b, { "aria-disabled": !this.place.previous });
@@ -210,7 +211,7 @@ class LightTable {
   }
 
   select(wanted, { focus = false } = {}) {
-    const at = Math.min(Math.max(wanted, 0), this.shots.length - 1);
+    const at = clamp(wanted, 0, this.shots.length - 1);
     this.chosen = this.shots[at];
     const first = at - (at % AT_ONCE);
     if (first !== this.first) this.drawShots(first);
@@ -262,7 +263,7 @@ class LightTable {
   drawRange(first, length) {
     const total = this.shots.length;
     const turn = (label, to) =>
-      h("button", { type: "button", onclick: () => this.select(to, { focus: true }) }, label);
+      h("button", { onclick: () => this.select(to, { focus: true }) }, label);
     fill(
       this.note,
       total > AT_ONCE && `Showing ${first + 1} to ${first + length} of ${number(total)}. `,

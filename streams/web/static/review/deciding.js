@@ -1,7 +1,7 @@
 // Making and withdrawing decisions, so that each step can be undone, also after a reload.
 
 import { onKeys } from "../parts/keys.js";
-import { author, path } from "../shell/api.js";
+import { author, orNull, path } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { show } from "../shell/router.js";
 import { toast } from "../shell/states.js";
@@ -48,7 +48,7 @@ export async function decide(view, said, { withdraw = [], make = [] }) {
   } finally {
     if (step.withdrawn.length + step.made.length) steps.save(view, [...steps.of(view), step]);
   }
-  const action = h("button.quiet", { type: "button", onclick: () => undo(view) }, "Undo");
+  const action = h("button.quiet", { onclick: () => undo(view) }, "Undo");
   toast(said + (receipt.version === null ? QUEUED : ""), { action });
 }
 
@@ -80,10 +80,9 @@ export async function lifting(view, action, ids) {
 export const undo = oneAtATime(async (view) => {
   const step = steps.of(view).at(-1);
   if (!step) return toast("There is nothing to undo here. Decisions lists all that stand.");
-  const unlessGone = (error) => error.status === 404 || Promise.reject(error);
-  for (const id of step.made) await view.api.delete(path`decisions/${id}`).catch(unlessGone);
+  for (const id of step.made) await orNull(view.api.delete(path`decisions/${id}`));
   for (const { id, time, ...decision } of step.withdrawn) {
-    await view.api.put(path`decisions/${id}`, decision).catch(unlessGone);
+    await orNull(view.api.put(path`decisions/${id}`, decision));
   }
   steps.save(view, steps.of(view).slice(0, -1));
   toast(`Undone: ${step.said}`);

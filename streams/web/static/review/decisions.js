@@ -53,10 +53,7 @@ function row(view, decision, items) {
     what,
     h("dd", `${decision.author}, ${TIME.format(new Date(decision.time))}`),
     view.writes &&
-      h(
-        "dd.actions",
-        h("button", { type: "button", "aria-label": label, onclick: withdraw }, "Withdraw"),
-      ),
+      h("dd.actions", h("button", { "aria-label": label, onclick: withdraw }, "Withdraw")),
   );
 }
 

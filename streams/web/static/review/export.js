@@ -50,7 +50,7 @@ export default function exportBag(view) {
     h(
       "p.hint",
       { id: "amounts" },
-      `The best so many (50), a share (20%) or a size (2GB), of ${contents(totals)} in ${size(totals.bytes)}. Pinned items always stay.`,
+      `A number of items (50), a share (20%) or a size (2GB). Pinned items always stay, and the best come next. The collection has ${contents(totals)}, ${size(totals.bytes)}.`,
     ),
     h(
       "fieldset",

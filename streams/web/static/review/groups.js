@@ -2,12 +2,12 @@
 
 import { pagedList } from "../parts/paging.js";
 import { heading, ratio, tile } from "../parts/tiles.js";
-import { capitalised, count, number, size } from "../parts/wording.js";
+import { count, number, size } from "../parts/wording.js";
 import { assign, fill, fromTemplate, h } from "../shell/dom.js";
 import { empty } from "../shell/states.js";
 import { compare } from "./comparing.js";
 import { undoKey } from "./deciding.js";
-import { isSettled, KINDS } from "./shots.js";
+import { isSettled, KINDS, verdict } from "./shots.js";
 
 const GROUPS_AT_ONCE = 12;
 const SHOWN = 6;
@@ -60,7 +60,7 @@ function card(view, kind, group, items) {
     h("a", { href }, isWhole ? count(shots.length, kind.noun(group)) : count(group.count, "file")),
     isSettled(shots) ? h("span.settled", "Reviewed") : waste,
   );
-  fill(article.querySelector("header p"), capitalised(group.reason));
+  fill(article.querySelector("header p"), verdict(kind, group, shots));
   const draw = (shot) =>
     tile(view, shot, {
       href,

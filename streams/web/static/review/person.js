@@ -6,7 +6,7 @@ import { PAGE, pagedList } from "../parts/paging.js";
 import { image } from "../parts/pictures.js";
 import { grid, heading } from "../parts/tiles.js";
 import { count } from "../parts/wording.js";
-import { path } from "../shell/api.js";
+import { orNull, path } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { empty, toast } from "../shell/states.js";
 import { decide, oneAtATime, undo } from "./deciding.js";
@@ -37,9 +37,7 @@ export async function fetchPeople(view, cursor, withPassersBy) {
 export async function personPage(view) {
   const route = path`people/${view.args[0]}`;
   const everyone = h("a.button", { href: view.href("people") }, "All people");
-  const person = await view.api
-    .get(route)
-    .catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+  const person = await orNull(view.api.get(route));
   if (!person)
     return empty(
       "This person is gone",

@@ -2,25 +2,15 @@
 
 import { fileName } from "../parts/tiles.js";
 import { capitalised, count, extent, percent, size, timeCode } from "../parts/wording.js";
+import { ALWAYS_TOLD, QUALITIES, TELLING_DIFFERENCE } from "../shell/constants.js";
 import { h, svg } from "../shell/dom.js";
-
-const QUALITIES = {
-  Sharpness: "sharpness",
-  Exposure: "exposure",
-  Steadiness: "low_motion_blur",
-  Contrast: "contrast",
-  "Low noise": "low_noise",
-  Fidelity: "low_compression",
-  Faces: "faces",
-};
-const ALWAYS_TOLD = ["sharpness", "exposure"];
-const TELLING_DIFFERENCE = 0.15;
 
 /** By the name of their list. A shot is an item, with `files`: itself and what goes with it. */
 export const KINDS = {
   copies: {
     title: "Copies",
-    explanation: "The same picture or text, saved more than once. The most wasteful come first.",
+    explanation:
+      "The same picture, clip or text, saved more than once. Wasteful groups are at the top.",
     nothing: ["No copies", "Every file here is different."],
     group: "copies",
     mark: "Keep",
@@ -36,7 +26,7 @@ export const KINDS = {
   scenes: {
     title: "Scenes",
     explanation:
-      "Separate shots of the same thing, or versions of one text. The largest come first.",
+      "Separate shots of the same thing, or versions of one text. Large groups are at the top.",
     nothing: ["No scenes", "Nothing here was photographed or drafted twice."],
     group: "scene",
     mark: "Best",
@@ -78,20 +68,18 @@ function scores(shot, shots) {
   const isTelling = (quality) => {
     const values = shots.map((one) => one.qualities?.[quality]);
     if (values.some((value) => value == null)) return false;
-    const spread = Math.max(...values) - Math.min(...values);
-    return ALWAYS_TOLD.includes(quality) || spread >= TELLING_DIFFERENCE;
+    const loss = values[0] - Math.min(...values);
+    return ALWAYS_TOLD.includes(quality) || loss >= TELLING_DIFFERENCE;
   };
-  return Object.entries(QUALITIES)
-    .filter(([, quality]) => isTelling(quality))
-    .map(([label, quality]) => {
-      const width = percent(shot.qualities[quality]);
-      const bar = svg(
-        "svg",
-        { role: "img", "aria-label": width },
-        svg("rect", { width, height: "100%" }),
-      );
-      return h("span.score", label, bar);
-    });
+  return QUALITIES.filter(([, quality]) => isTelling(quality)).map(([label, quality]) => {
+    const width = percent(shot.qualities[quality]);
+    const bar = svg(
+      "svg",
+      { role: "img", "aria-label": width },
+      svg("rect", { width, height: "100%" }),
+    );
+    return h("span.score", label, bar);
+  });
 }
 
 /** Whether a person has had the last word: only one shot is left, apart from pinned ones. */
@@ -100,4 +88,10 @@ export function isSettled(shots) {
     shots.filter((shot) => !shot.excluded && !shot.pinned).length <= 1 &&
     shots.some((shot) => shot.excluded || shot.pinned)
   );
+}
+
+/** Which shot is suggested, and why. */
+export function verdict(kind, group, shots) {
+  const shot = shots.find(({ id }) => id === kind.suggested(group));
+  return [shot && h("strong", `${kind.mark}: ${shot.name}. `), capitalised(group.reason)];
 }

@@ -2,15 +2,13 @@
 
 import { load } from "../parts/pictures.js";
 import { path } from "../shell/api.js";
-import { assign, h } from "../shell/dom.js";
+import { assign, clamp, h } from "../shell/dom.js";
 
 const MOST = 16;
 const STEP = 2;
 const CLOSE_LOOK = 4;
 const [NORMAL_SIZE, FULL_SIZE] = [1280, 4096];
 const DRAG_PX = 4;
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Zoom {
   /** `stage` holds the frames. `report` gets the scale, and any reason why it stays coarse. */

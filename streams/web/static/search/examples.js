@@ -55,7 +55,7 @@ export function exampleTray(view, change) {
       fill(
         element,
         h("ul", cards),
-        h(".actions", how, h("button.quiet", { type: "button", onclick: clear }, "Clear")),
+        h(".actions", how, h("button.quiet", { onclick: clear }, "Clear")),
       ),
     );
   }
@@ -79,7 +79,7 @@ export function exampleTray(view, change) {
       if (region) replace(exampleText({ ...example, region }));
     }
     const button = (label, description, onclick) =>
-      h("button.quiet.small", { type: "button", "aria-label": description, onclick }, label);
+      h("button.quiet.small", { "aria-label": description, onclick }, label);
     return h(
       `li.${side}`,
       h(

@@ -5,7 +5,7 @@ import { fileName, grid, tile } from "../parts/tiles.js";
 import { capitalised, count, extent, taken, timeCode } from "../parts/wording.js";
 import { path, queryString } from "../shell/api.js";
 import { assign, fill, h } from "../shell/dom.js";
-import { over } from "./region.js";
+import { over, sharesOf } from "./region.js";
 
 export const LAYOUTS = { grid: "Grid", compact: "Compact", detailed: "Detailed" };
 
@@ -78,9 +78,9 @@ function picture(view, hit, item, layout) {
 }
 
 /** A layer that is cut as the picture is, so that the box lies on the face. */
-function faceFrame({ width, height }, box) {
-  const shares = box.map((pixels, at) => pixels / (at % 2 ? height : width));
-  return h(".overlay", { style: { "--shape": width / height } }, h(".ring", over(shares)));
+function faceFrame(item, box) {
+  const style = { "--shape": item.width / item.height };
+  return h(".overlay", { style }, h(".ring", over(sharesOf(box, item))));
 }
 
 function details(view, hit, item) {

@@ -22,7 +22,6 @@ export function saveButton(view, item, label) {
   const button = h(
     "button.star",
     {
-      type: "button",
       title: "Save (S)",
       "data-key": "s",
       "aria-label": label ? null : `Save ${item.name}`,

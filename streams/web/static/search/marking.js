@@ -17,7 +17,7 @@ export function markButtons(item, mark, onMark) {
       title: `${word} (${key.toUpperCase()})`,
       "aria-label": `${word}: ${item.name}`,
     };
-    return h(`button.${way}`, { type: "button", "data-key": key, ...names, onclick });
+    return h(`button.${way}`, { "data-key": key, ...names, onclick });
   });
   const show = () => buttons.forEach((one, at) => (one.ariaPressed = mark === !at));
   show();

@@ -1,12 +1,12 @@
 // What is being searched for: as it stands in the URL, and as the API takes it.
 
 import { base64 } from "../parts/encoding.js";
+import { SHARP_SIZE } from "../parts/pictures.js";
 import { ApiError, path } from "../shell/api.js";
 import { keptFile } from "./files.js";
 
 const LISTS = ["want", "avoid", "like", "unlike", "right", "wrong"];
 const SINGLES = ["q", "by", "every", "layout"];
-const SHARP_SIZE = 1600;
 
 export const LIKENESSES = {
   looks: "Looks alike",

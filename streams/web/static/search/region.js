@@ -15,6 +15,10 @@ export function over([left, top, width, height]) {
   return { style: Object.fromEntries(shares.map(([name, share]) => [name, `${share * 100}%`])) };
 }
 
+/** A box in an item's pixels, as shares of its sides. */
+export const sharesOf = (box, { width, height }) =>
+  box.map((pixels, at) => pixels / (at % 2 ? height : width));
+
 export async function sharpest(view, item) {
   const thumbnail = async () => (await view.api.send("GET", path`thumbnails/${item.id}`)).blob();
   return (await preview(view, item)) ?? thumbnail();

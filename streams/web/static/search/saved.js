@@ -47,11 +47,11 @@ export default async function saved(view) {
       view.reload();
     };
     put(next);
-    const undo = h("button.quiet", { type: "button", onclick: () => put(before) }, "Undo");
+    const undo = h("button.quiet", { onclick: () => put(before) }, "Undo");
     toast(said, { action: undo });
   }
 
-  const button = (label, onclick) => h("button", { type: "button", onclick }, label);
+  const button = (label, onclick) => h("button", { onclick }, label);
   const more = () => view.go("search", { like: ids().slice(0, MOST_EXAMPLES), by: "kind" });
   const actions = [
     button("Find more like these", more),

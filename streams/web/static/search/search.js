@@ -37,7 +37,7 @@ export default async function search(view) {
   });
   const everyLabel = h("label.check", every, "Every shot and copy");
   const layouts = Object.entries(LAYOUTS).map(([layout, label]) =>
-    h("button", { type: "button", value: layout, onclick: () => arrange(layout) }, label),
+    h("button", { value: layout, onclick: () => arrange(layout) }, label),
   );
   const layout = () => (Object.hasOwn(LAYOUTS, question.layout) ? question.layout : "grid");
 
@@ -153,7 +153,7 @@ export default async function search(view) {
 
   const picker = h("input", { type: "file", multiple: true, hidden: true });
   picker.onchange = () => addFiles([...picker.files]).finally(() => (picker.value = ""));
-  const byPhoto = { type: "button", title: "Or drop or paste one", onclick: () => picker.click() };
+  const byPhoto = { title: "Or drop or paste one", onclick: () => picker.click() };
   box.form.append(h("button", byPhoto, "With a photo"), picker);
   acceptDrops(view, (dropped) => addFiles(dropped.flatMap(({ file }) => file ?? [])));
   const onPaste = ({ clipboardData }) =>

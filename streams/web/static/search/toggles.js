@@ -24,11 +24,7 @@ export function conceptToggles(change, addWord) {
     // What stays keeps its order, so that a toggle can be pressed again where it was.
     shown = [...new Set([...shown.filter((name) => wanted.has(name)), ...wanted])];
     const word = (one) =>
-      h(
-        "button.word",
-        { type: "button", "aria-label": `Add ${one}`, onclick: () => addWord(one) },
-        one,
-      );
+      h("button.word", { "aria-label": `Add ${one}`, onclick: () => addWord(one) }, one);
     keepingFocus(element, () =>
       fill(
         element,
@@ -44,7 +40,6 @@ export function conceptToggles(change, addWord) {
       h(
         `button.${side}`,
         {
-          type: "button",
           title: label,
           "aria-label": label,
           "aria-pressed": state === side,

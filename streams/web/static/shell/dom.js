@@ -17,6 +17,8 @@ export function svg(selector, ...rest) {
 function build(create, selector, rest) {
   const [tag, ...classes] = selector.split(".");
   const element = create(tag || "div");
+  // A button with a task of its own must not submit its form too.
+  if (tag === "button" && rest[0]?.onclick) element.type = "button";
   if (rest[0]?.constructor === Object) assign(element, rest.shift());
   if (classes.length) element.classList.add(...classes);
   return fill(element, rest);
@@ -69,3 +71,5 @@ export function throttled(task, pauseMs) {
 export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -63,7 +63,7 @@ function menu() {
       h("label.field", "Your name, kept with your decisions", name),
       h("label.check", keys, "One-key shortcuts"),
       h("a", { href: "docs" }, "HTTP API"),
-      token.get() && h("button", { type: "button", onclick: signOut }, "Sign out"),
+      token.get() && h("button", { onclick: signOut }, "Sign out"),
     ),
   ];
 }

@@ -17,7 +17,7 @@ export function empty(title, advice, ...actions) {
 export function failure(error, retry) {
   if (error.status === undefined && error.name !== "AbortError") console.error(error);
   const title = { 403: "Not allowed", 404: "Not found" }[error.status] ?? "That did not work";
-  const again = retry && h("button", { type: "button", onclick: retry }, "Try again");
+  const again = retry && h("button", { onclick: retry }, "Try again");
   return h(
     ".empty.failure",
     { role: "alert" },
@@ -46,11 +46,7 @@ export function later(make) {
 export function toast(text, { action, bad = false } = {}) {
   const holder = document.getElementById("toast");
   const close = () => fill(holder);
-  const dismiss = h(
-    "button.quiet",
-    { type: "button", "aria-label": "Dismiss", onclick: close },
-    "×",
-  );
+  const dismiss = h("button.quiet", { "aria-label": "Dismiss", onclick: close }, "×");
   fill(holder, h(bad ? "p.message.bad" : "p.message", h("span", text), action, dismiss));
   clearTimeout(toastTimer);
   if (!bad) toastTimer = setTimeout(close, TOAST_MS);

@@ -17,9 +17,9 @@ export const VIEWS = [
   { path: "export", section: "Review", tab: "Export", module: "review/export" },
   { path: "search", section: "Search", tab: "Search", module: "search/search" },
   { path: "saved", section: "Search", tab: "Saved", module: "search/saved" },
-  { path: "item", section: "Search", module: "item/item" },
   { path: "teach", section: "Teach", tab: "Concepts", module: "teach/concepts" },
   { path: "concept", section: "Teach", under: "teach", module: "teach/concept" },
   { path: "annotate", section: "Teach", tab: "Annotate", module: "teach/annotate" },
   { path: "write", section: "Write", needsNoItems: true, module: "write/write" },
+  { path: "item", module: "item/item" },
 ];

@@ -92,7 +92,7 @@ async function subject(view) {
     const about = moment ? { moments: [id] } : { items: [...given.keys()] };
     const body = { author: author.get(), ...about, without: [...without], ...said };
     const receipt = await view.api.post("annotations", body);
-    const action = h("button.quiet", { type: "button", onclick: next }, "Next suggestion");
+    const action = h("button.quiet", { onclick: next }, "Next suggestion");
     toast(`Annotated ${count(receipt.count, "item")}.`, { action });
     const taken = [first, ...(moment?.items ?? given.keys())].find((one) => !without.has(one));
     await drawStanding(taken ?? first);
@@ -114,7 +114,7 @@ async function subject(view) {
       moment ? when(moment) : "",
       whole &&
         h("a.button", { href: view.href("annotate", { moment: whole }) }, "Its whole moment"),
-      h("button", { type: "button", onclick: next }, "Next suggestion"),
+      h("button", { onclick: next }, "Next suggestion"),
     ),
     h(
       ".halved",

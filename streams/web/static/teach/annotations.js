@@ -25,7 +25,7 @@ function row(view, { id, time, lesson }) {
   async function withdraw() {
     await view.api.delete(path`decisions/${id}`);
     const restore = () => view.api.post("annotations", lesson).then(() => show({ inPlace: true }));
-    const action = h("button.quiet", { type: "button", onclick: restore }, "Undo");
+    const action = h("button.quiet", { onclick: restore }, "Undo");
     toast(`Withdrawn from ${count(items.length, "item")}.`, { action });
     const place = element.closest("main");
     element.remove();
@@ -40,11 +40,7 @@ function row(view, { id, time, lesson }) {
       ".actions.spread",
       h("p.detail", `${author}, ${day(time)} · ${count(items.length, "item")}`),
       view.writes &&
-        h(
-          "button.quiet.small",
-          { type: "button", "aria-label": label, onclick: withdraw },
-          "Withdraw",
-        ),
+        h("button.quiet.small", { "aria-label": label, onclick: withdraw }, "Withdraw"),
     ),
   );
   return element;

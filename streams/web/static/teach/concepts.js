@@ -77,7 +77,7 @@ function creation(view, frequent) {
 
   const idea = ({ query }) => {
     const onclick = () => Object.assign(name, { value: query }).focus();
-    return h("button.small", { type: "button", onclick }, query);
+    return h("button.small", { onclick }, query);
   };
   return h(
     "form.panel",

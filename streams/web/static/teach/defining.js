@@ -68,7 +68,7 @@ export function conceptActions(view, concept) {
 
   const picker = h("input", { type: "file", accept: "image/*", multiple: true, hidden: true });
   picker.onchange = () => addExamples([...picker.files]);
-  const button = (label, onclick) => h("button", { type: "button", onclick }, label);
+  const button = (label, onclick) => h("button", { onclick }, label);
   return [
     button("Edit the words", reword),
     button("Add example pictures", () => picker.click()),

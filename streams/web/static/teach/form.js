@@ -44,7 +44,7 @@ export function annotationForm(offered, send) {
       row.remove();
       concept.focus();
     }
-    const cross = { type: "button", "aria-label": `Remove ${name}`, onclick: remove };
+    const cross = { "aria-label": `Remove ${name}`, onclick: remove };
     const row = h(
       "li",
       h("label", h("span", name), slider),
@@ -81,11 +81,7 @@ export function annotationForm(offered, send) {
   }
 
   const offer = (name) =>
-    h(
-      "button.word",
-      { type: "button", "aria-label": `Grade ${name}`, onclick: () => add(name) },
-      name,
-    );
+    h("button.word", { "aria-label": `Grade ${name}`, onclick: () => add(name) }, name);
   const form = h(
     "form.panel",
     { onsubmit },
@@ -95,7 +91,7 @@ export function annotationForm(offered, send) {
     h(
       "fieldset.field",
       h("legend", "Grade how well concepts apply"),
-      h(".adding", concept, h("button", { type: "button", onclick: addTyped }, "Add")),
+      h(".adding", concept, h("button", { onclick: addTyped }, "Add")),
       offered.length > 0 && h(".chips", offered.slice(0, OFFERED).map(offer)),
       graded,
     ),

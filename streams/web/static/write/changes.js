@@ -45,7 +45,7 @@ export function changesPanel(view, editor, isWanted) {
   function draw() {
     const edits = found.filter((edit) => !declined.has(identity(edit)));
     const advice = "Needless words in an English text show here as tracked changes.";
-    const all = h("button.small", { type: "button", onclick: () => accept(edits) }, "Accept all");
+    const all = h("button.small", { onclick: () => accept(edits) }, "Accept all");
     const content = edits.length
       ? [
           h(".actions.spread", h("h3", count(edits.length, "change")), all),
@@ -60,7 +60,7 @@ export function changesPanel(view, editor, isWanted) {
   function row(edit) {
     const button = (label, onclick) => {
       const name = `${label}: ${edit.original.trim()}`;
-      return h("button.small", { type: "button", onclick, "aria-label": name }, label);
+      return h("button.small", { onclick, "aria-label": name }, label);
     };
     const decline = () => {
       declined.add(identity(edit));

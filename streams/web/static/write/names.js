@@ -80,7 +80,7 @@ export function namesPanel(view, editor) {
         (confirmed || rejected > 0) &&
         h(
           "button.quiet.small",
-          { type: "button", onclick: takeBack, "aria-description": name },
+          { onclick: takeBack, "aria-description": name },
           confirmed ? "Withdraw" : `Restore ${number(rejected)} rejected`,
         ),
     );
@@ -93,7 +93,6 @@ export function namesPanel(view, editor) {
       h(
         "button.small",
         {
-          type: "button",
           "aria-label": `${label}: ${referent.name} is ${whom}`,
           onclick: () => judge(referent.name, candidate, verdict),
         },
@@ -120,7 +119,7 @@ export function namesPanel(view, editor) {
 
   async function judge(mention, { entity, name }, verdict) {
     await root.post("text/links", { mention, entity, verdict });
-    const undo = h("button", { type: "button", onclick: () => withdraw(mention, entity) }, "Undo");
+    const undo = h("button", { onclick: () => withdraw(mention, entity) }, "Undo");
     const is = verdict === "confirmed" ? "is" : "is not";
     toast(`“${mention}” ${is} ${name}, here and in later texts.`, { action: undo });
     service.update({ anew: true });

@@ -35,8 +35,8 @@ export default async function write(view) {
   };
   const state = h("p.hint");
   const problem = h("p.problem", { role: "alert" });
-  const saveButton = h("button.primary", { type: "button", onclick: store });
-  const discard = h("button.quiet", { type: "button", onclick: revert }, "Discard changes");
+  const saveButton = h("button.primary", { onclick: store });
+  const discard = h("button.quiet", { onclick: revert }, "Discard changes");
   const fresh = h("a.button", { href: view.href("write") }, "New text");
   const current = () => ({ title: title.value.trim(), date: date.value, text: editor.text });
   const isChanged = () => Object.entries(current()).some(([name, now]) => now !== stored[name]);
@@ -93,7 +93,7 @@ export default async function write(view) {
       editor.box.focus();
     };
     put(stored);
-    const action = h("button", { type: "button", onclick: () => put(draft) }, "Undo");
+    const action = h("button", { onclick: () => put(draft) }, "Undo");
     toast("The changes were discarded.", { action });
   }
 
@@ -105,7 +105,7 @@ export default async function write(view) {
       remember({ panel: (open = name) });
       showPanel();
     };
-    return h("button", { type: "button", "data-panel": name, onclick }, label);
+    return h("button", { "data-panel": name, onclick }, label);
   });
 
   function showPanel() {
@@ -118,7 +118,7 @@ export default async function write(view) {
 
   showPanel();
   return [
-    heading("Write", "Names are underlined as you type.", fresh),
+    heading("Write", "Add a text to the collection, with its names linked.", fresh),
     h(
       ".writing",
       h(
