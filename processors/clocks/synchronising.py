@@ -1,6 +1,6 @@
 """Bringing all cameras onto one time, outward from those that can be trusted."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime
 from math import inf
 from typing import Literal, NamedTuple
@@ -112,6 +112,7 @@ class _Network:
             camera: {other.camera for _, other in meetings}
             for camera, meetings in self._meetings.items()
         }
+        self._fits: dict[Hashable, list[Run]] = {}
         self.cameras = set(self._visits)
 
     def meets(self, camera: str, other: str) -> bool:
@@ -148,17 +149,23 @@ class _Network:
         return known
 
     def _fit(self, camera: str, known: Runs) -> list[Run]:
-        return fit(
-            [
+        partners = sorted(self._partners[camera] & known.keys())
+        # Most refits find a camera's partners as they were.
+        given = camera, tuple((other, *known[other]) for other in partners)
+        if given not in self._fits:
+            meetings = [
                 Meeting(own, _corrected(other, known[other.camera]))
                 for own, other in self._meetings[camera]
                 if other.camera in known
             ]
-        )
+            self._fits[given] = fit(meetings)
+        return self._fits[given]
 
 
 def _corrected(visit: Visit, runs: Sequence[Run]) -> Visit:
     run = min(runs, key=lambda run: max(run.first - visit.first, visit.first - run.last))
+    if not (run.offset or run.zone_shift):
+        return visit
     zone = None if visit.zone is None else visit.zone + run.zone_shift
     return visit._replace(first=visit.first + run.offset, last=visit.last + run.offset, zone=zone)
 

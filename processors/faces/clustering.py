@@ -71,11 +71,10 @@ def regroup(
 ) -> list[Group]:
     """Group the loose faces with each other and with the blocks. Their order does not matter."""
     photos = group_by(sorted(loose), key=lambda face: face.photo).values()
-    singles = [
-        _single(appearance, sides)
-        for faces in photos
-        for appearance in _appearances(faces, sides, thresholds)
-    ]
+    singles = _singles(
+        [appearance for faces in photos for appearance in _appearances(faces, sides, thresholds)],
+        sides,
+    )
     whole = [_whole(block) for block in sorted(blocks, key=lambda block: block.cluster)]
     groups = _link(whole + [single for single in singles if not single.poor], thresholds)
     groups = _place_strays(groups + [single for single in singles if single.poor], thresholds)
@@ -86,6 +85,8 @@ def _appearances(
     faces: list[Sighting], sides: Mapping[str, int], thresholds: Thresholds
 ) -> list[list[Sighting]]:
     """Match the faces of a photo's copies one to one, by looks, since edits move the boxes."""
+    if len(faces) == 1:
+        return [faces]
     first, *copies = sorted(group_by(faces, lambda f: f.picture).values(), key=len, reverse=True)
     found = [[face] for face in first]
     for copy in copies:
@@ -101,11 +102,16 @@ def _appearances(
     return [sorted(appearance, key=lambda face: -face.quality) for appearance in found]
 
 
-def _single(appearance: list[Sighting], sides: Mapping[str, int]) -> Group:
-    side = next((sides[face.key] for face in appearance if face.key in sides), None)
-    return Group(
-        [appearance], [], side, trusted_vectors(appearance[:1])[0], 1, {appearance[0].photo}
-    )
+def _singles(appearances: Sequence[list[Sighting]], sides: Mapping[str, int]) -> list[Group]:
+    vectors = trusted_vectors([appearance[0] for appearance in appearances])
+    return [
+        Group([faces], [], _side(faces, sides) if sides else None, vector, 1, {faces[0].photo})
+        for faces, vector in zip(appearances, vectors, strict=True)
+    ]
+
+
+def _side(faces: Sequence[Sighting], sides: Mapping[str, int]) -> int | None:
+    return next((sides[face.key] for face in faces if face.key in sides), None)
 
 
 def _whole(block: Block) -> Group:
@@ -208,7 +214,8 @@ def _evict_doubles(groups: list[Group], sides: Mapping[str, int]) -> list[Group]
         photos = {appearance[0].photo for appearance, _ in claims}
         if len(photos - taken) == len(claims):
             continue
-        singles = [(_single(appearance, sides), group) for appearance, group in claims]
+        appearances, owners = zip(*claims, strict=True)
+        singles = list(zip(_singles(appearances, sides), owners, strict=True))
         singles.sort(key=lambda s: (s[0].side is None, s[0].poor, -(s[0].total @ s[1].centre)))
         for single, group in singles:
             if single.side is None and single.photos <= taken:

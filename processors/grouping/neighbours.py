@@ -38,7 +38,7 @@ class _Exact:
 
     def remove(self, rows: Numbers) -> None:
         self.numbers = np.delete(self.numbers, rows)
-        self._index.remove_ids(rows)
+        self._index.remove_ids(faiss.IDSelectorBatch(rows))
 
     def search(self, vectors: Vectors, count: int) -> tuple[Vectors, Numbers]:
         products, rows = self._index.search(vectors, min(count, len(self.numbers)))
@@ -51,8 +51,10 @@ class _Sealed:
         self._squares = np.einsum("ij,ij->i", vectors, vectors)
         dimensions = vectors.shape[1]
         coded = min(dimensions, _CODED_DIMENSIONS)
-        self._codes = faiss.index_factory(dimensions, f"PCAR{coded},PQ{coded // 2}x4fs")
-        faiss.downcast_index(self._codes.index).pq.cp.niter = _TRAINING_ROUNDS
+        half_bytes = faiss.IndexPQFastScan(coded, coded // 2, 4)
+        half_bytes.pq.cp.niter = _TRAINING_ROUNDS
+        principal = faiss.PCAMatrix(dimensions, coded, 0, True)
+        self._codes = faiss.IndexPreTransform(principal, half_bytes)
         self._codes.train(vectors[:: max(1, len(vectors) // _TRAINING_SAMPLE)])
         self._codes.add(vectors)
         self._bytes = faiss.index_factory(dimensions, "SQ8")
@@ -61,8 +63,8 @@ class _Sealed:
 
     def remove(self, rows: Numbers) -> None:
         self.numbers, self._squares = np.delete(self.numbers, rows), np.delete(self._squares, rows)
-        self._codes.remove_ids(rows)
-        self._bytes.remove_ids(rows)
+        for index in self._codes, self._bytes:
+            index.remove_ids(faiss.IDSelectorBatch(rows))
 
     def search(self, vectors: Vectors, count: int) -> tuple[Vectors, Numbers]:
         both = faiss.IndexRefine(self._codes, self._bytes)

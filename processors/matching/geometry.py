@@ -52,7 +52,7 @@ def match(first: Keypoints, second: Keypoints) -> Matches:
     """Pair each keypoint with its nearest descriptor, if that is clearly nearer than the next."""
     if min(len(first.positions), len(second.positions)) < MIN_MATCHES:
         return NO_MATCHES
-    nearest, ratios = nearest_descriptors(first.descriptors, second.descriptors)
+    nearest, ratios = nearest_descriptors(first.descriptors @ second.descriptors.T)
     rows = np.flatnonzero(ratios < _MAX_DISTANCE_RATIO**2)
     if len(rows) < MIN_MATCHES:
         return NO_MATCHES
@@ -101,10 +101,9 @@ def fit_affine(matches: Matches, tolerance: float, needed: float) -> Fit | None:
     return Fit(matrix, matches[inliers.ravel() > 0])
 
 
-def nearest_descriptors(first: Pixels, second: Pixels) -> tuple[NDArray[np.intp], Pixels]:
-    """Each row's nearest descriptor, and its squared distance as a share of the next one's."""
-    cosines = first @ second.T
-    flat, rows = cosines.ravel(), np.arange(0, cosines.size, len(second))
+def nearest_descriptors(cosines: Pixels) -> tuple[NDArray[np.intp], Pixels]:
+    """Each row's nearest column, and its squared distance as a share of the next one's."""
+    flat, rows = cosines.ravel(), np.arange(0, cosines.size, cosines.shape[1])
     nearest = cosines.argmax(axis=1)
     best = flat[places := rows + nearest]
     flat[places] = -1

@@ -1,13 +1,11 @@
 """A first look at a pair, a tenth of the work of matching it, which most unrelated pairs fail."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from processors.matching.geometry import MIN_MATCHES, nearest_descriptors
 from processors.matching.keypoints import MIRROR_SIGNS, unpack_descriptors
-from processors.matching.raster import Pixels
 
 STRONGEST = 144
 _CLEAR_DISTANCE_RATIO = 0.74
@@ -16,21 +14,20 @@ _MIN_CLEAR_MATCHES = 3
 _CLOSE_SIMILARITY = 0.93
 _MIN_MIRROR_SIMILARITY = 0.75
 _MIN_SKETCH_CORRELATION = 0.97
+_KEPT, _TURNED = np.flatnonzero(MIRROR_SIGNS > 0), np.flatnonzero(MIRROR_SIGNS < 0)
 
 
 class Glance:
     """The little of a picture that a first look needs."""
 
     def __init__(self, descriptors: bytes, sketch: bytes) -> None:
-        self.descriptors = unpack_descriptors(descriptors, STRONGEST)
+        strongest = unpack_descriptors(descriptors, STRONGEST)
+        # A mirror keeps the sign of some waves and turns that of the others.
+        self.kept, self.turned = strongest[:, _KEPT], strongest[:, _TURNED]
         # Centred and of unit length, so that the product of two is their correlation.
         tones = np.frombuffer(sketch, np.uint8).astype(np.float32)
         tones -= tones.sum() / max(len(tones), 1)
         self.sketch = tones / max(float(tones @ tones) ** 0.5, 1)
-
-    @cached_property
-    def both_ways(self) -> Pixels:
-        return np.concatenate([self.descriptors, self.descriptors * MIRROR_SIGNS])
 
 
 class Prospects(NamedTuple):
@@ -44,10 +41,16 @@ class Prospects(NamedTuple):
 def first_look(first: Glance, second: Glance, similarity: float) -> Prospects:
     if not (len(first.sketch) and len(second.sketch)):
         return Prospects()
-    count, plain, mirrored = len(first.descriptors), 0, 0
-    if min(count, len(second.descriptors)) >= MIN_MATCHES:
-        ours = first.both_ways if similarity >= _MIN_MIRROR_SIMILARITY else first.descriptors
-        clear = nearest_descriptors(ours, second.descriptors)[1] < _CLEAR_DISTANCE_RATIO**2
+    count, plain, mirrored = len(first.kept), 0, 0
+    if min(count, len(second.kept)) >= MIN_MATCHES:
+        ways = 1 + (similarity >= _MIN_MIRROR_SIMILARITY)
+        cosines = np.empty((ways * count, len(second.kept)), np.float32)
+        kept = np.matmul(first.kept, second.kept.T, out=cosines[:count])
+        turned = first.turned @ second.turned.T
+        if ways > 1:
+            np.subtract(kept, turned, out=cosines[count:])
+        kept += turned
+        clear = nearest_descriptors(cosines)[1] < _CLEAR_DISTANCE_RATIO**2
         plain, mirrored = int(np.count_nonzero(clear[:count])), int(np.count_nonzero(clear[count:]))
     return Prospects(
         plain=similarity >= _CLOSE_SIMILARITY or plain >= _MIN_CLEAR_MATCHES,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from processors.clocks.corrections import bounds, clock_id, correct, describe_clock
 from processors.clocks.synchronising import synchronise
@@ -54,13 +55,20 @@ def _evidence(collection: Collection, pending: Pending) -> dict[str, list[Visit]
 
 def _affected(old: Clock | None, new: Clock) -> Iterator[tuple[float, float]]:
     """The ranges of readings whose correction may differ."""
-    before, after = (
-        {(bounds(span), span.offset_seconds, span.zone_shift_seconds) for span in clock.spans}
-        if clock
-        else set()
-        for clock in (old, new)
-    )
-    return (span for span, offset, shift in before ^ after if offset or shift)
+    spans = [clock.spans if clock else [] for clock in (old, new)]
+    edges = sorted({edge for own in spans for span in own for edge in bounds(span)})
+    for first, last in pairwise(edges):
+        before, after = (
+            [
+                (span.offset_seconds, span.zone_shift_seconds)
+                for span in own
+                if bounds(span)[0] <= first < bounds(span)[1]
+            ]
+            or [(0, 0)]
+            for own in spans
+        )
+        if before != after:
+            yield first, last
 
 
 def _retime(

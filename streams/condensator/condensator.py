@@ -36,7 +36,7 @@ class Condensator:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self._settings = settings
-        self._indexes = IndexCache(settings)
+        self.indexes = IndexCache(settings)
 
     def apply(self, records: Sequence[Record], offset: int | None = None, anchor: int = 0) -> None:
         """Commits the records' effects, the outbox and the applied offset together, or nothing.
@@ -72,7 +72,7 @@ class Condensator:
         except BaseException:
             # The indexes may hold pictures that were rolled back.
             for name in by_collection:
-                self._indexes.drop(name)
+                self.indexes.drop(name)
             raise
 
     def _apply_or_isolate(self, records: Sequence[Record], version: int) -> None:
@@ -84,7 +84,7 @@ class Condensator:
         except NO_RECORDS_FAULT:
             raise
         except Exception as error:
-            self._indexes.drop(name)
+            self.indexes.drop(name)
             if len(records) > 1:
                 self._apply_or_isolate(records[: len(records) // 2], version)
                 self._apply_or_isolate(records[len(records) // 2 :], version)
@@ -100,17 +100,13 @@ class Condensator:
             )
             self._apply_to([failed], version)
 
-    @property
-    def index_size(self) -> int:
-        return self._indexes.size
-
     def _apply_to(self, records: Sequence[Record], version: int) -> None:
         collection = self.store.ensure(records[0].collection)
         collection.advance(version, max(record.revision for record in records))
         pending = Admission(collection, self.store.outbox).admit(records)
         if FACES in pending.decided and collection.ignores_faces:
-            self._indexes.drop(collection.name)
-        lookalikes, people = self._indexes.of(collection.name)
+            self.indexes.drop(collection.name)
+        lookalikes, people = self.indexes.of(collection.name)
         link_pictures(collection, pending, lookalikes, self._settings)
         link_documents(collection, pending)
         link_clips(collection, pending)
@@ -131,4 +127,4 @@ class Condensator:
         for batch in sorted(pending.batches):
             if completed_batch(collection, batch) or collection.changes.noted("batch", batch):
                 collection.changes.note("batch", batch)
-        self._indexes.trim()
+        self.indexes.trim()

@@ -21,7 +21,7 @@ class Lookalikes:
 
     def __init__(self, count: int) -> None:
         self.index = NeighbourIndex(EMBEDDING_SIZE)
-        self._count = count
+        self.count = count
         self._last_number = 0
         self._removals = 0
         self._of_newest: dict[int, Cosines] = {}
@@ -73,9 +73,9 @@ class Lookalikes:
         self._last_number = numbers[-1]
 
     def _search(self, vectors: Vectors) -> list[Cosines]:
-        return self.index.search(vectors, self._count, CROWD_REACH * self._count, CROWD_SIMILARITY)
+        return self.index.search(vectors, self.count, CROWD_REACH * self.count, CROWD_SIMILARITY)
 
     def _closest(self, cosines: Iterable[tuple[int, float]]) -> Cosines:
-        ranked = sorted(cosines, key=itemgetter(1), reverse=True)[: CROWD_REACH * self._count]
-        crowd = [pair for pair in ranked[self._count :] if pair[1] >= CROWD_SIMILARITY]
-        return dict(ranked[: self._count] + crowd)
+        ranked = sorted(cosines, key=itemgetter(1), reverse=True)[: CROWD_REACH * self.count]
+        crowd = [pair for pair in ranked[self.count :] if pair[1] >= CROWD_SIMILARITY]
+        return dict(ranked[: self.count] + crowd)

@@ -115,7 +115,7 @@ class Owner:
     ) -> None:
         # 1. State, applied offset and outbox commit together in SQLite.
         published_at = await self._in_thread(state.apply, messages)
-        INDEX_SIZE.labels(self._number).set(state.condensator.index_size)
+        INDEX_SIZE.labels(self._number).set(state.condensator.indexes.size)
         if messages[-1].offset < marker:
             return
         if not self.caught_up:

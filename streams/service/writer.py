@@ -85,7 +85,7 @@ class Writer:
 
     @property
     def index_size(self) -> int:
-        return self._condensator.index_size
+        return self._condensator.indexes.size
 
 
 def failure(event: ItemPublished, code: FailureCode, reason: str) -> list[Record]:

@@ -29,10 +29,8 @@ class Appearances(Table):
 
     def count(self, person: str) -> tuple[int, int]:
         """Faces in all items, and photos with copies counted once."""
-        # What follows an @ tells a video's keyframes apart.
-        photo = "substr(photo, 1, instr(photo || '@', '@') - 1)"
-        sql = f"SELECT count(*), count(DISTINCT {photo}) {JOINED}"
-        faces, photos = self._run(sql, person).fetchone()
+        sql = "SELECT faces, photos FROM person_totals WHERE collection = ? AND person = ?"
+        faces, photos = self._run(sql, person).fetchone() or (0, 0)
         return faces, photos
 
     def within_tier(self, person: str, tier: int) -> bool:

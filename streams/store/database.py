@@ -51,7 +51,8 @@ def _create(db: sqlite3.Connection, path: Path) -> None:
     # Switching to WAL does not wait for other connections, so first users must take turns.
     with FileLock(path.with_suffix(".lock")):
         if _format(db) == 0:
-            schema = files("streams.store").joinpath("schema.sql").read_text(encoding="utf-8")
+            scripts = (files("streams.store") / name for name in ("schema.sql", "totals.sql"))
+            schema = "".join(script.read_text(encoding="utf-8") for script in scripts)
             db.execute("PRAGMA journal_mode = WAL")
             db.executescript(f"BEGIN; {schema} PRAGMA user_version = {STORE_FORMAT}; COMMIT;")
 

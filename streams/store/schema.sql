@@ -345,24 +345,6 @@ CREATE VIRTUAL TABLE words USING fts5 (
 );
 CREATE VIRTUAL TABLE word_places USING fts5vocab (words, instance);
 
-CREATE TABLE text_totals (
-    collection INTEGER NOT NULL,
-    field TEXT NOT NULL,
-    language TEXT NOT NULL,
-    texts INTEGER NOT NULL,
-    length INTEGER NOT NULL,
-    PRIMARY KEY (collection, field, language)
-) WITHOUT ROWID;
-CREATE TRIGGER text_added AFTER INSERT ON texts BEGIN
-    INSERT INTO text_totals VALUES (new.collection, new.field, new.language, 1, new.length)
-    ON CONFLICT DO UPDATE SET texts = texts + 1, length = length + new.length;
-END;
-CREATE TRIGGER text_removed AFTER DELETE ON texts BEGIN
-    UPDATE text_totals SET texts = texts - 1, length = length - old.length
-    WHERE collection = old.collection AND field = old.field AND language = old.language;
-    DELETE FROM text_totals WHERE collection = old.collection AND texts = 0;
-END;
-
 -- When each thing last changed. Its event is made from the current state when it is sent.
 CREATE TABLE changes (
     sequence INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -379,50 +361,3 @@ CREATE TABLE retired (
     key BLOB NOT NULL,
     erase INTEGER NOT NULL  -- its item was deleted, so an uploaded original goes too
 );
-
-CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
-    UPDATE collections
-    SET items = items + 1, bytes = bytes + new.size,
-        documents = documents + (new.kind = 'document'),
-        videos = videos + (new.kind = 'video'), recordings = recordings + (new.kind = 'audio')
-    WHERE id = new.collection AND NOT new.missing;
-    UPDATE collections SET missing = missing + 1 WHERE id = new.collection AND new.missing;
-END;
-CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
-    UPDATE collections
-    SET items = items - 1, bytes = bytes - old.size,
-        documents = documents - (old.kind = 'document'),
-        videos = videos - (old.kind = 'video'), recordings = recordings - (old.kind = 'audio')
-    WHERE id = old.collection AND NOT old.missing;
-    UPDATE collections SET missing = missing - 1 WHERE id = old.collection AND old.missing;
-END;
-CREATE TRIGGER group_added AFTER INSERT ON groups BEGIN
-    UPDATE collections
-    SET copies = copies + (new.kind = 'copies') * new.tally,
-        wasted_bytes = wasted_bytes + new.wasted_bytes,
-        scenes = scenes + (new.kind = 'scene') * new.tally,
-        versions = versions + (new.kind = 'scene') * (1 - new.tally),
-        topics = topics + (new.kind = 'topic'),
-        moments = moments + (new.kind = 'moment'),
-        occasions = occasions + (new.kind = 'occasion'),
-        people = people + (new.kind = 'person') * new.tally
-    WHERE id = new.collection;
-END;
-CREATE TRIGGER group_removed AFTER DELETE ON groups BEGIN
-    UPDATE collections
-    SET copies = copies - (old.kind = 'copies') * old.tally,
-        wasted_bytes = wasted_bytes - old.wasted_bytes,
-        scenes = scenes - (old.kind = 'scene') * old.tally,
-        versions = versions - (old.kind = 'scene') * (1 - old.tally),
-        topics = topics - (old.kind = 'topic'),
-        moments = moments - (old.kind = 'moment'),
-        occasions = occasions - (old.kind = 'occasion'),
-        people = people - (old.kind = 'person') * old.tally
-    WHERE id = old.collection;
-END;
-CREATE TRIGGER failure_added AFTER INSERT ON ledger WHEN new.kind = 'failed' BEGIN
-    UPDATE collections SET skipped = skipped + 1 WHERE id = new.collection;
-END;
-CREATE TRIGGER failure_removed AFTER DELETE ON ledger WHEN old.kind = 'failed' BEGIN
-    UPDATE collections SET skipped = skipped - 1 WHERE id = old.collection;
-END;

@@ -140,3 +140,7 @@ def assert_totals_match(result):
     in_moments = [item for moment in result.moments for item in moment.items]
     assert sorted(in_moments) == sorted(item.id for item in result.items if item.moment)
     assert all(item.moment or item.kind == "document" for item in result.items)
+    shown_as = {item.id: item.copies or item.id for item in result.items}
+    for person in result.people:
+        assert person.count == len(person.faces)
+        assert person.photos == len({shown_as[face.item] for face in person.faces})

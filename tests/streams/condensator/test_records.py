@@ -98,7 +98,7 @@ def test_an_index_follows_what_another_process_has_written(bench):
     with Store(bench.store.path) as other:
         Condensator(other, bench.settings).apply([photo("c"), photo("d"), deleted("a", sent=1)])
     bench.apply(photo("e"))
-    assert bench.condensator.index_size == 4
+    assert bench.condensator.indexes.size == 4
 
 
 def test_a_record_that_breaks_the_condensator_costs_only_itself(bench):
