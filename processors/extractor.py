@@ -1,5 +1,7 @@
 """From one file's bytes to its features. Knows nothing of any other file."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,6 +17,7 @@ from processors.examples.regions import decode_region
 from processors.faces import analysis
 from processors.faces.catalog import FaceModels
 from processors.matching import local_features
+from processors.models.batches import SharedEncoder
 from processors.models.catalog import EMBEDDING_MODEL
 from processors.models.siglip import ImageEncoder, Vector
 from processors.photos.capture import read_capture, read_software
@@ -42,12 +45,14 @@ class Extractor:
         graph: Path | None,
         threads: int,
         face_models: FaceModels | None = None,
+        ask_gpu: Callable[[bytes], bytes | None] | None = None,
     ) -> None:
         cv2.setNumThreads(threads)
         threadpool_limits(threads)
         limit_decoder_threads(threads)
         self._max_pixels = settings.max_pixels
-        self._encoder = ImageEncoder(graph, threads) if graph else None
+        encoder = partial(SharedEncoder, ask_gpu) if ask_gpu else ImageEncoder
+        self._encoder = encoder(graph, threads) if graph else None
         self._concepts = ConceptScorer()
         self._clutter = ClutterScorer()
         self._alterations = AlterationScorer()

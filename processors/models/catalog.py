@@ -20,7 +20,7 @@ _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 # Raise this whenever the builder's output changes, so that cached graphs are built again.
 _GRAPH_VERSION = 1
 
-Tower = Literal["image-int8", "image-fp32", "text"]
+Tower = Literal["image-int8", "image-fp16", "image-fp32", "text"]
 Announce = Callable[[str], None]
 
 

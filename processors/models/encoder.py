@@ -12,7 +12,7 @@ HEADS = 12
 
 
 class Encoder:
-    """Adds a checkpoint's layers to a graph. Values have the shape (1, tokens, channels)."""
+    """Adds a checkpoint's layers to a graph. Values have the shape (batch, tokens, channels)."""
 
     def __init__(self, graph: Graph, checkpoint: Path, prefix: str, heads: int = HEADS) -> None:
         self.graph = graph

@@ -16,7 +16,9 @@ RUNTIME_DOMAIN = "com.microsoft"
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, floats: type[np.floating] = np.float32) -> None:
+        """Constants in float32 are stored as `floats`."""
+        self.floats = floats
         self._model = helper.make_model(
             helper.make_graph([], "keepwell", [], []),
             opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(RUNTIME_DOMAIN, 1)],
@@ -46,7 +48,8 @@ class Graph:
 
     def _constant(self, array: Array) -> str:
         name = f"constant_{len(self._graph.initializer)}"
-        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        stored = array.astype(self.floats, copy=False) if array.dtype == np.float32 else array
+        self._graph.initializer.append(numpy_helper.from_array(stored, name))
         return name
 
 

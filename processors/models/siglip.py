@@ -24,7 +24,7 @@ class ImageEncoder:
         self._session = open_session(graph, threads)
 
     def embed(self, image: Image.Image) -> Vector:
-        return _unit(self._session.run(None, {"pixels": model_pixels(image)})[0])
+        return unit(self._session.run(None, {"pixels": model_pixels(image)})[0])
 
 
 class TextEncoder:
@@ -43,7 +43,7 @@ class TextEncoder:
         ]
         tokens += [self._tokenizer.pad_id()] * (TEXT_LENGTH - len(tokens))
         rows = np.stack([self._table[token] for token in tokens])
-        return _unit(self._session.run(None, {"tokens": rows[None]})[0])
+        return unit(self._session.run(None, {"tokens": rows[None]})[0])
 
 
 def model_pixels(image: Image.Image) -> NDArray[np.float32]:
@@ -60,6 +60,6 @@ def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSess
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _unit(output: Vector) -> Vector:
+def unit(output: Vector) -> Vector:
     vector = output.ravel()
     return vector / np.float32(np.linalg.norm(vector))

@@ -23,20 +23,23 @@ class _MappedEncoder(Encoder):
 
 
 def build_tower(tower: Tower, checkpoint: Path) -> bytes:
-    graph = Graph()
+    graph = Graph(np.float16 if tower == "image-fp16" else np.float32)
     if tower == "text":
         return graph.serialise(_text_tower(_MappedEncoder(graph, checkpoint, "text_model")))
     exact = Encoder(graph, checkpoint, "vision_model")
     body = QuantisedEncoder(graph, checkpoint, "vision_model") if tower == "image-int8" else exact
-    return graph.serialise(_attention_pool(exact, body, body.layers(_patch_tokens(exact))))
+    tokens = _patch_tokens(exact, batched=tower == "image-fp16")
+    return graph.serialise(_attention_pool(exact, body, body.layers(tokens)))
 
 
-def _patch_tokens(encoder: Encoder) -> str:
+def _patch_tokens(encoder: Encoder, batched: bool) -> str:
     graph = encoder.graph
     side = IMAGE_SIZE // PATCH_SIZE
-    pixels = graph.input("pixels", np.float32, [IMAGE_SIZE, IMAGE_SIZE, 3])
-    rows = graph.reshape(pixels, side, PATCH_SIZE, side, PATCH_SIZE * 3)
-    patches = graph.reshape(graph.add("Transpose", rows, perm=[0, 2, 1, 3]), 1, side * side, -1)
+    shape = [IMAGE_SIZE, IMAGE_SIZE, 3]
+    pixels = graph.input("pixels", graph.floats, [None, *shape] if batched else shape)
+    rows = graph.reshape(pixels, -1, PATCH_SIZE, side, PATCH_SIZE * 3)
+    squares = graph.add("Transpose", rows, perm=[0, 2, 1, 3])
+    patches = graph.reshape(squares, -1, side * side, PATCH_SIZE * PATCH_SIZE * 3)
 
     kernel, bias = encoder.parameters("embeddings.patch_embedding")
     weight = kernel.transpose(0, 2, 3, 1).reshape(EMBEDDING_SIZE, -1)
@@ -58,9 +61,12 @@ def _attention_pool(encoder: Encoder, body: Encoder, tokens: str) -> str:
     tokens = encoder.norm(tokens, "post_layernorm")
     weights = np.split(encoder.tensor("head.attention.in_proj_weight"), 3)
     biases = np.split(encoder.tensor("head.attention.in_proj_bias"), 3)
-    query = encoder.tensor("head.probe") @ weights[0].T + biases[0]
+    probe = encoder.tensor("head.probe") @ weights[0].T + biases[0]
+    add = encoder.graph.add
+    # One for each picture of the batch.
+    query = add("Expand", probe, add("Shape", add("Gather", tokens, np.array([0]), axis=1)))
     key = body.project(tokens, weights[1], biases[1])
     value = body.project(tokens, weights[2], biases[2])
     pooled = encoder.linear(encoder.attend(query, key, value), "head.attention.out_proj")
     mixed = encoder.mlp(encoder.norm(pooled, "head.layernorm"), "head.mlp")
-    return encoder.graph.add("Add", pooled, mixed)
+    return add("Add", pooled, mixed)

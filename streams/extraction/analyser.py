@@ -25,6 +25,7 @@ from schemas.records import Analysed, Failed, Features, embedder_of, is_unheard
 from schemas.settings.combined import Settings
 from schemas.sources import Companion, Source
 from schemas.video import VideoFeatures
+from streams.extraction.gpu import gpu_if_any
 from streams.extraction.pool import Pool
 from streams.extraction.promises import Promises
 from streams.extraction.requests import ClipRequest, DocumentRequest, PhotoRequest, Request
@@ -85,7 +86,8 @@ class Analyser:
             prepare_faces(settings, announce, people=settings.people) if settings.faces else None
         )
         self.face_embedder = faces.embedder if faces else ""
-        self.pool = Pool(settings, graph, faces)
+        self.gpu = gpu_if_any(settings, announce) if graph else None
+        self.pool = Pool(settings, graph, faces, self.gpu.embed if self.gpu else None)
         # While a process analyses one file, a second thread has the next one read and hashed.
         self.concurrency = 2 * settings.processes
         self._threads = ThreadPoolExecutor(self.concurrency, "analyser")
@@ -106,6 +108,14 @@ class Analyser:
         self._stopping.set()
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.pool.close()
+        if self.gpu:
+            self.gpu.close()
+
+    def warm_up(self) -> None:
+        """Call before the first item."""
+        self.pool.warm_up()
+        if self.gpu:
+            self.gpu.warm_up()
 
     def submit(self, job: Job) -> Future[Analysed | Failed]:
         return cast(Future[Analysed | Failed], self.offer(job, clips=True))

@@ -6,11 +6,13 @@ import pickle
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
+from typing import Any
 
 from schemas.errors import FailureCode, ItemError
 from schemas.records import Features
-from streams.extraction.requests import MAX_FILES, FileRequest, Request, Workbench
+from streams.extraction.requests import MAX_FILES, FileRequest, Question, Request, Workbench
 
 ORPHAN_GRACE_S = 10
 
@@ -23,14 +25,23 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     files = socket.socket(fileno=int(sys.argv[1]))
 
+    heard_at = 0.0
+
+    def exchange(message: object) -> Any:
+        nonlocal heard_at
+        pickle.dump(message, replies)
+        replies.flush()
+        heard, heard_at = pickle.load(requests), time.monotonic()
+        return heard
+
     bench: Workbench = pickle.load(requests)
+    if bench.has_gpu:
+        bench.ask_gpu = lambda pixels: exchange(Question(pixels, time.monotonic() - heard_at))
     # Now, so that a model that cannot load fails the run and not each of its items.
     assert bench.extractor
     reply: Features | ItemError | None = None
     while True:
-        pickle.dump(reply, replies)
-        replies.flush()
-        request: Request = pickle.load(requests)
+        request: Request = exchange(reply)
         # Ends a hung decoder even if the parent, which normally does that, was killed.
         timeout, _ = request.timeout(bench.settings)
         faulthandler.dump_traceback_later(timeout + ORPHAN_GRACE_S, exit=True)

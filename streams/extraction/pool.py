@@ -16,9 +16,12 @@ from schemas.records import Features
 from schemas.settings.combined import Settings
 from schemas.settings.service import usable_cores
 from streams.extraction.requests import (
+    BatchRequest,
+    Embed,
     FileRequest,
     MontageRequest,
     PreviewRequest,
+    Question,
     Request,
     Workbench,
 )
@@ -33,11 +36,18 @@ CHILD_COMMAND = [sys.executable, "-P", "-m", "streams.extraction.child"]
 class Pool:
     """`extract` blocks, and may be called from many threads. Processes start when first needed."""
 
-    def __init__(self, settings: Settings, graph: Path | None, faces: FaceModels | None) -> None:
-        self._bench = Workbench(
-            settings, graph, faces, max(1, usable_cores() // settings.processes)
-        )
-        self._children = [_Child() for _ in range(settings.processes)]
+    def __init__(
+        self,
+        settings: Settings,
+        graph: Path | None,
+        faces: FaceModels | None,
+        gpu: Embed | None = None,
+        stage: str = "extract",
+    ) -> None:
+        threads = max(1, usable_cores() // settings.processes)
+        self._bench = Workbench(settings, graph, faces, threads, has_gpu=gpu is not None)
+        self._stage = stage
+        self._children = [_Child(gpu) for _ in range(settings.processes)]
         self._idle: LifoQueue[_Child] = LifoQueue()
         for child in self._children:
             self._idle.put(child)
@@ -52,14 +62,17 @@ class Pool:
     @overload
     def extract(self, request: MontageRequest) -> dict[str, str]: ...
 
-    def extract(self, request: Request | MontageRequest | PreviewRequest) -> Any:
+    @overload
+    def extract(self, request: BatchRequest) -> list[bytes | None]: ...
+
+    def extract(self, request: Request | MontageRequest | PreviewRequest | BatchRequest) -> Any:
         timeout, setting = request.timeout(self._bench.settings)
         child = self._idle.get()
         try:
             # Something else may have killed the process, so a file is blamed only the second time.
             for _ in range(2):
                 self._wake(child)
-                with suppress(*BROKEN), STAGE_SECONDS.labels("extract").time():
+                with suppress(*BROKEN), STAGE_SECONDS.labels(self._stage).time():
                     reply = child.ask(request, timeout)
                     if isinstance(reply, ItemError):
                         raise reply
@@ -98,7 +111,8 @@ class Pool:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, gpu: Embed | None) -> None:
+        self._gpu = gpu
         self._process: subprocess.Popen[bytes] | None = None
         self._files: socket.socket | None = None
         self.timed_out = False
@@ -122,6 +136,16 @@ class _Child:
             )
 
     def ask(self, request: object, timeout: float) -> Any:
+        """Time spent waiting for the GPU is not the file's fault, so it does not count."""
+        while True:
+            reply = self._exchange(request, timeout)
+            if not isinstance(reply, Question):
+                return reply
+            assert self._gpu
+            timeout -= reply.spent
+            request = self._gpu(reply.pixels)
+
+    def _exchange(self, request: object, timeout: float) -> Any:
         assert self._process and self._process.stdin and self._process.stdout
         try:
             if isinstance(request, FileRequest):

@@ -1,7 +1,7 @@
 """What an analysis process is asked, and what it makes of it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from processors.faces.catalog import FaceModels
 from schemas.documents import DocumentFeatures
-from schemas.errors import FailureCode, ItemError
+from schemas.errors import FailureCode, ItemError, ModelUnavailableError
 from schemas.examples import Region
 from schemas.features import PhotoFeatures
 from schemas.highlights import Canvas, Cut
@@ -20,9 +20,24 @@ from schemas.video import VideoFeatures
 
 if TYPE_CHECKING:
     from processors.extractor import Extractor
+    from processors.models.batches import BatchEncoder
     from processors.speech.catalog import SpeechModel
     from processors.speech.whisper import Whisper
     from processors.text.embedding import DocumentEncoder
+
+# The first batch also loads the model onto the GPU.
+BATCH_TIMEOUT_S = 60
+
+Embed = Callable[[bytes], bytes | None]
+
+
+@dataclass
+class Question:
+    """Sent back ahead of a reply, any number of times. The answer is the picture's vector."""
+
+    pixels: bytes
+    spent: float
+    """Seconds since the request or the last answer. A suspended parent could not tell."""
 
 
 @dataclass
@@ -33,12 +48,15 @@ class Workbench:
     graph: Path | None
     face_models: FaceModels | None
     threads: int
+    has_gpu: bool = False
+    ask_gpu: Embed | None = None
+    """Set by the process."""
 
     @cached_property
     def extractor(self) -> "Extractor":
         from processors.extractor import Extractor
 
-        return Extractor(self.settings, self.graph, self.threads, self.face_models)
+        return Extractor(self.settings, self.graph, self.threads, self.face_models, self.ask_gpu)
 
     @cached_property
     def encoder(self) -> "DocumentEncoder":
@@ -79,6 +97,24 @@ class PreviewRequest:
         from processors.photos.thumbnail import make_preview
 
         return make_preview(decode(self.data, self.longest_side, bench.settings.max_pixels).image)
+
+
+@dataclass
+class BatchRequest:
+    graph: Path
+    provider: str
+    pictures: list[bytes]
+    """With none, the model is only loaded."""
+
+    def timeout(self, _: Settings) -> tuple[float, str]:
+        return BATCH_TIMEOUT_S, "limit for a batch"
+
+    def run(self, _: Workbench) -> list[bytes | None]:
+        try:
+            encoder = _batch_encoder(self.graph, self.provider)
+        except ModelUnavailableError as error:
+            raise ItemError(FailureCode.CRASHED, str(error)) from None
+        return encoder.embed(self.pictures) if self.pictures else []
 
 
 @dataclass
@@ -145,6 +181,13 @@ class ClipRequest(FileRequest):
             whisper = _whisper(self.speech, bench.threads) if self.speech else None
             ocr = bench.settings.text_in_pictures
             return with_digest(perceive_video(file, bench.extractor, whisper, ocr, bench.threads))
+
+
+@cache
+def _batch_encoder(graph: Path, provider: str) -> "BatchEncoder":
+    from processors.models.batches import BatchEncoder
+
+    return BatchEncoder(graph, provider)
 
 
 @cache

@@ -83,7 +83,7 @@ class Worker(ClusterNode):
         # In threads, so that the probes are answered while the models are fetched and loaded.
         with await asyncio.to_thread(Analyser, settings, Reader(settings), log.warning) as analyser:
             if role == "extract":
-                await asyncio.to_thread(analyser.pool.warm_up)
+                await asyncio.to_thread(analyser.warm_up)
             async with cluster.producer() as producer:
                 extraction = Extraction(settings, cluster, layout, producer, analyser, role)
                 yield ExtractRole(settings, cluster, extraction)
