@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
-from typing import Literal
 
 from aiokafka.errors import KafkaError
 from PIL import Image
@@ -18,6 +17,7 @@ from schemas.settings.combined import Settings
 from streams.embedded.home import open_home
 from streams.extraction.analyser import Analyser
 from streams.extraction.requests import PhotoRequest
+from streams.gpu_checks import Remarks, Verdict, check_gpu
 from streams.kafka.cluster import Cluster
 from streams.kafka.partition_store import is_corruption
 from streams.kafka.status import read_status
@@ -26,9 +26,6 @@ from streams.report.wording import count, size
 from streams.sources.reading import Reader
 
 LOW_DISK_BYTES = 10**9
-
-Verdict = Literal["ok", "warning", "failed"]
-Remarks = Iterator[tuple[Verdict, str]]
 
 
 class Finding(Model):
@@ -41,6 +38,7 @@ def examine(settings: Settings, announce: Callable[[str], None]) -> Iterator[Fin
     checks = {
         "home": _home(settings),
         "store": _store(settings),
+        "gpu": check_gpu(settings, announce),
         "analysis": _analysis(settings, announce),
         "sources": _sources(settings),
         "kafka": _kafka(settings),

@@ -11,6 +11,8 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from processors.grouping.devices import GpuSegment, gpu_segment
+
 Vectors = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 
@@ -80,7 +82,7 @@ class NeighbourIndex:
 
     def __init__(self, dimensions: int) -> None:
         self._newest = _Exact(dimensions)
-        self._parts: list[_Exact | _Sealed] = [self._newest]
+        self._parts: list[_Exact | _Sealed | GpuSegment] = [self._newest]
 
     def __len__(self) -> int:
         return sum(len(part.numbers) for part in self._parts)
@@ -88,7 +90,8 @@ class NeighbourIndex:
     def add(self, numbers: Sequence[int], vectors: Vectors) -> None:
         self._newest.add(np.array(numbers, np.int64), vectors)
         while len(self._newest.numbers) >= SEGMENT:
-            self._parts.append(_Sealed(*self._newest.take_oldest(SEGMENT)))
+            oldest = self._newest.take_oldest(SEGMENT)
+            self._parts.append(gpu_segment(*oldest) or _Sealed(*oldest))
 
     def remove(self, numbers: Collection[int], *, all_but: bool = False) -> None:
         named = np.fromiter(numbers, np.int64)
@@ -118,7 +121,7 @@ class NeighbourIndex:
 
 
 def _reach(
-    part: _Exact | _Sealed, vectors: Vectors, count: int, most: int, close: float
+    part: _Exact | _Sealed | GpuSegment, vectors: Vectors, count: int, most: int, close: float
 ) -> tuple[Vectors, Numbers]:
     """Few vectors have a crowd in any one part, so only those are searched again."""
     products, numbers = part.search(vectors, count)

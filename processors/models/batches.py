@@ -9,7 +9,8 @@ import onnxruntime
 from PIL import Image
 
 from processors.models import cuda
-from processors.models.siglip import IMAGE_SIZE, ImageEncoder, Vector, model_pixels, unit
+from processors.models.catalog import IMAGE_SIZE
+from processors.models.siglip import ImageEncoder, Vector, model_pixels, unit
 from schemas.errors import ModelUnavailableError
 
 

@@ -12,13 +12,14 @@ from schemas.settings.extraction import ExtractionSettings
 
 EMBEDDING_MODEL = "siglip2-base-patch16-224"
 EMBEDDING_SIZE = 768
+IMAGE_SIZE = 224
 DOCUMENT_MODEL = "paraphrase-multilingual-MiniLM-L12-v2"
 DOCUMENT_SIZE = 384
 
 _REPOSITORY = f"google/{EMBEDDING_MODEL}"
 _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 # Raise this whenever the builder's output changes, so that cached graphs are built again.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 Tower = Literal["image-int8", "image-fp16", "image-fp32", "text"]
 Announce = Callable[[str], None]

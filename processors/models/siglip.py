@@ -9,10 +9,9 @@ from PIL import Image
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 
-from processors.models.catalog import Announce, model_file, prepare_tower
+from processors.models.catalog import IMAGE_SIZE, Announce, model_file, prepare_tower
 from schemas.settings.extraction import ExtractionSettings
 
-IMAGE_SIZE = 224
 TEXT_LENGTH = 64
 _TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from processors.models.catalog import EMBEDDING_SIZE, Tower
+from processors.models.catalog import EMBEDDING_SIZE, IMAGE_SIZE, Tower
 from processors.models.encoder import Encoder
 from processors.models.graph import Floats, Graph
 from processors.models.quantisation import QuantisedEncoder
-from processors.models.siglip import IMAGE_SIZE, TEXT_LENGTH
+from processors.models.siglip import TEXT_LENGTH
 
 PATCH_SIZE = 16
 

@@ -6,7 +6,7 @@ from schemas.base import Model
 
 
 class MatchingSettings(Model):
-    neighbours: int = Field(default=16, ge=1)
+    neighbours: int = Field(default=16, ge=1, le=256)
     """How many of the most similar earlier photos each new photo is checked against; up to six
     times as many if they are very alike."""
     min_similarity: float = Field(default=0.6, ge=-1, le=1)

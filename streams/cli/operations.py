@@ -44,7 +44,7 @@ def status(settings: Settings, as_json: AsJson = False) -> None:
 
 @with_settings(HomeSettings, ExtractionSettings, FaceSettings, SourceSettings, BrokerSettings)
 def doctor(settings: Settings, as_json: AsJsonLines = False) -> None:
-    """Check the home, the models, the sources and Kafka. Fetches the models if they are missing."""
+    """Check the home, the GPU, the models, the sources and Kafka. Fetches missing models."""
     from streams.doctor import examine
 
     quiet_kafka_logs()

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from processors.models import cuda
-from processors.models.catalog import Announce, prepare_tower
+from processors.models.catalog import IMAGE_SIZE, Announce, prepare_tower
 from schemas.errors import KeepwellError, ModelUnavailableError
 from schemas.settings.combined import Settings
 from streams.extraction.pool import Pool
@@ -38,7 +38,8 @@ class Batcher:
         return vector.result()
 
     def warm_up(self) -> None:
-        self._run([])
+        """With a grey picture, since CUDA loads each kernel when it is first used."""
+        self.embed(b"\0\0" * 3 * IMAGE_SIZE**2)
 
     def close(self) -> None:
         self._pool.close()
@@ -73,7 +74,7 @@ def gpu_if_any(settings: Settings, announce: Announce) -> Batcher | None:
     if not cuda.is_installed("onnxruntime-gpu"):
         return None
     try:
-        if problem := cuda.driver_problem():
+        if problem := cuda.gpu_problem():
             raise ModelUnavailableError(problem)
         graph = prepare_tower("image-fp16", settings, announce)
     except ModelUnavailableError as error:

@@ -104,7 +104,6 @@ class BatchRequest:
     graph: Path
     provider: str
     pictures: list[bytes]
-    """With none, the model is only loaded."""
 
     def timeout(self, _: Settings) -> tuple[float, str]:
         return BATCH_TIMEOUT_S, "limit for a batch"
@@ -114,7 +113,7 @@ class BatchRequest:
             encoder = _batch_encoder(self.graph, self.provider)
         except ModelUnavailableError as error:
             raise ItemError(FailureCode.CRASHED, str(error)) from None
-        return encoder.embed(self.pictures) if self.pictures else []
+        return encoder.embed(self.pictures)
 
 
 @dataclass

@@ -154,9 +154,9 @@ def test_the_gpu_is_chosen_only_with_its_wheel_and_its_driver(monkeypatch):
 
     notices = []
     monkeypatch.setattr(cuda, "is_installed", lambda _: True)
-    monkeypatch.setattr(cuda, "driver_problem", lambda: "No driver.")
+    monkeypatch.setattr(cuda, "gpu_problem", lambda: "No driver.")
     assert gpu_if_any(SETTINGS, notices.append) is None
     assert notices == [f"{FALLING_BACK} No driver."]
 
-    monkeypatch.setattr(cuda, "driver_problem", lambda: None)
+    monkeypatch.setattr(cuda, "gpu_problem", lambda: None)
     assert gpu_if_any(SETTINGS, print).working
