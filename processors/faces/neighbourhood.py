@@ -35,13 +35,14 @@ class FaceIndex:
             index.remove(numbers)
 
     def clusters_near(self, store: FaceStore, model: str, vectors: NDArray[np.float32]) -> set[str]:
-        """For each vector, the first few clusters among the faces that are plausibly the same."""
+        """For each vector, the first few clusters among the faces that could be the same."""
         while page := store.after(self._last_number, _PAGE):
             for name, rows in group_by(page.items(), lambda row: row[1].model).items():
                 numbers, faces = zip(*rows, strict=True)
                 self._indexes[name].add(numbers, trusted_vectors(faces))
             self._last_number = max(page)
-        least = THRESHOLDS[model].plausible
+        # A mean cosine cannot reach what no single face does.
+        least = THRESHOLDS[model].same
         found = [
             [number for number, cosine in row.items() if cosine >= least]
             for row in self._indexes[model].search(vectors, NEAREST_FACES)
@@ -84,10 +85,12 @@ def gather(
         else:
             loose = {face.key: face for face in members} | loose
     if blocks or sides:
-        sampled = [face for block in blocks.values() for face in block.sample]
+        sampled = {face.key: face for block in blocks.values() for face in block.sample}
         for block in blocks.values():
             block.sample = [face for face in block.sample if face.key not in loose]
-        for face in *store.in_photos({f.photo for f in (*loose.values(), *sampled)}), *nearby:
+        photos = {face.photo for face in (*loose.values(), *sampled.values())}
+        others = set(store.keys_in(photos, {*blocks, *sides})) - sampled.keys() - loose.keys()
+        for face in *sampled.values(), *store.with_keys(sorted(others)), *nearby:
             if face.key in loose:
                 continue
             # A distant cluster matters too if a ruling makes it one person with a near one.

@@ -73,6 +73,9 @@ class FaceStore(Protocol):
 
     def in_photos(self, photos: Collection[str]) -> list[Sighting]: ...
 
+    def keys_in(self, photos: Collection[str], clusters: Collection[str]) -> list[str]:
+        """Of the faces that are in one of the photos and in one of the clusters."""
+
     def members(self, cluster: str, limit: int) -> list[Sighting]:
         """The first in order of (poor, key)."""
 

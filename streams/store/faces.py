@@ -33,6 +33,11 @@ class Sightings(Table):
     def in_photos(self, photos: Collection[str]) -> list[Sighting]:
         return self._select("by_photo", f"photo IN {LIST}", listed(photos))
 
+    def keys_in(self, photos: Collection[str], clusters: Collection[str]) -> list[str]:
+        sql = "SELECT key FROM faces INDEXED BY faces_by_photo WHERE collection = ?"
+        sql += f" AND photo IN {LIST} AND cluster IN {LIST}"
+        return self._column(sql, listed(photos), listed(clusters))
+
     def in_pictures(self, checksums: Iterable[str]) -> list[Sighting]:
         return self._select("by_picture", f"picture IN {LIST}", listed(checksums))
 

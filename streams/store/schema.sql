@@ -301,7 +301,7 @@ CREATE TABLE faces (
 CREATE INDEX faces_by_number ON faces (collection);
 CREATE UNIQUE INDEX faces_by_key ON faces (collection, key);
 CREATE INDEX faces_by_picture ON faces (collection, picture, key);
-CREATE INDEX faces_by_photo ON faces (collection, photo, key);
+CREATE INDEX faces_by_photo ON faces (collection, photo, key, cluster);
 CREATE INDEX faces_by_cluster ON faces (collection, cluster, poor, key);
 CREATE INDEX faces_by_person ON faces (collection, person, poor, key, picture, photo);
 CREATE INDEX faces_in_time ON faces (collection, time, key) WHERE time IS NOT NULL;

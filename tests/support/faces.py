@@ -55,6 +55,9 @@ class MemoryStore:
     def in_photos(self, photos):
         return self.with_keys(key for photo in photos for key in self._photos[photo])
 
+    def keys_in(self, photos, clusters):
+        return [face.key for face in self.in_photos(photos) if face.cluster in clusters]
+
     def members(self, cluster, limit):
         return self.with_keys(key for _, key in self._clusters[cluster][:limit])
 
