@@ -1,5 +1,6 @@
 """What to label next."""
 
+from processors.grouping.partitions import group_by
 from processors.learning.doubts import MOST_DOUBTFUL, most_doubtful
 from processors.models.catalog import Announce
 from schemas.concepts import Doubt
@@ -21,6 +22,8 @@ def doubts(
     labelled = [vectors.rows[item] for item in trained.taught.labels if item in vectors.rows]
     groups = {vectors.groups[row] for row in labelled} - {None}
     settled = vectors.mask(trained.taught.labels) | [group in groups for group in vectors.groups]
+    # Nor is anyone asked about a spare copy, or about what is excluded or missing.
+    settled |= vectors.worth <= 0
     kinds = [(space.vectors, space.has_vector) for space, _ in trained.models]
     # Sound recordings have vectors of zeros, so none counts as like another.
     kinds.append((vectors.photos, vectors.is_audio))
@@ -30,6 +33,7 @@ def doubts(
         for row in most_doubtful(scores, matrix, among & ~settled, limit)
     ]
     rows.sort(key=lambda row: abs(scores[row] - MOST_DOUBTFUL))
-    chosen = {vectors.ids[row]: float(scores[row]) for row in rows[:limit]}
+    scenes = group_by(rows, lambda row: vectors.groups[row] or vectors.ids[row]).values()
+    chosen = {vectors.ids[row]: float(scores[row]) for row, *_ in [*scenes][:limit]}
     names = {member.id: member.name for member in collection.items.where("id", chosen)}
     return [Doubt(item=i, name=names[i], score=round(chosen[i], 3)) for i in chosen if i in names]

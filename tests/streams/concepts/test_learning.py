@@ -8,9 +8,10 @@ from schemas.lessons import Annotation, Click, ConceptLabel
 from schemas.names import Metadata
 from schemas.records import Taught, Withdrawn
 from streams.concepts.models import Trainer
+from streams.concepts.suggestions import doubts
 from streams.search.vectors import vectors_of
 from tests.support.condensing import new_bench
-from tests.support.records import at, deleted, photo
+from tests.support.records import at, decided, deleted, photo
 
 PHOTOS = [photo(f"{kind}{n}", subject=kind) for kind in "abcdefgh" for n in range(6)]
 
@@ -39,6 +40,14 @@ def scores(*batches):
 
 def kinds_of_best(found, count=6):
     return {item[0] for item in sorted(found, key=lambda item: -found[item].expected)[:count]}
+
+
+def test_nobody_is_asked_about_a_copy_an_excluded_item_or_a_scene_twice():
+    with new_bench() as bench:
+        bench.apply(*PHOTOS[:5], photo("twin", content="a1", subject="a"), label(1, "a0"))
+        bench.apply(decided("d", "exclude", ["a2"]), decided("e", "merge", ["a3", "a4"], "scene"))
+        asked = doubts(bench.store.collection("c"), "tram", 9, bench.settings, print)
+    assert sorted(each.item for each in asked) in (["a1", "a3"], ["a1", "a4"])
 
 
 def test_scores_depend_only_on_what_stands():
