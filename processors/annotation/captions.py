@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from processors.concepts.titles import telling
 from processors.concepts.vocabulary import Category, Concept, vocabulary
+from processors.english import capitalised, listed
 from schemas.documents import DocumentFacts
 from schemas.video import VideoFacts
 
@@ -55,10 +56,10 @@ def photo_caption(
     has_subject = any(each.category not in _SURROUNDINGS for each in seen) and len(seen) > 1
     setting = _take(seen, _preposition) if who or has_subject else None
 
-    details = _listed([_phrase(concept) for concept in seen[:MAX_DETAILS]])
+    details = listed([_phrase(concept) for concept in seen[:MAX_DETAILS]])
     subject = " of ".join(filter(None, (view and _VIEWS[view.name], who or details))) or "a photo"
     # A name keeps its own spelling.
-    head = subject if any(people) and not view else subject[:1].upper() + subject[1:]
+    head = subject if any(people) and not view else capitalised(subject)
     head += f" {_preposition(setting)} {_phrase(setting)}" if setting else ""
     head += f" in {town}" if town else ""
     return f"{head}: {details}." if who and details else f"{head}."
@@ -77,7 +78,7 @@ def clip_caption(facts: VideoFacts, people: Sequence[str | None], town: str | No
 def document_caption(facts: DocumentFacts) -> str:
     title = f", “{facts.title}”," if facts.title else ""
     author = f" by {facts.author}" if facts.author else ""
-    terms = _listed([term.word for term in facts.key_terms[:MAX_DETAILS]])
+    terms = listed([term.word for term in facts.key_terms[:MAX_DETAILS]])
     return f"A document{title}{author}{f' about {terms}' if terms else ''}".rstrip(",") + "."
 
 
@@ -85,7 +86,7 @@ def _who(people: Sequence[str | None]) -> str:
     names = list(dict.fromkeys(filter(None, people)))
     others = len(names[MAX_NAMES:]) + list(people).count(None)
     rest = [f"{others} others" if others > 1 else "one other"] if names and others else []
-    return _listed(names[:MAX_NAMES] + rest)
+    return listed(names[:MAX_NAMES] + rest)
 
 
 def _take(seen: list[Concept], fits: Callable[[Concept], object]) -> Concept | None:
@@ -102,7 +103,3 @@ def _preposition(concept: Concept) -> str | None:
 
 def _phrase(concept: Concept) -> str:
     return concept.description.removeprefix("a photo of ").removeprefix("a group of ")
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import fsum
 
 from processors.concepts.vocabulary import Category, vocabulary
+from processors.english import capitalised
 
 _MAX_DETAILS = 2
 # A detail needs this share of the headline's support.
@@ -26,7 +27,7 @@ def title(concepts: Sequence[Mapping[str, float]]) -> str:
     if not (names := telling(concepts, 1 + _MAX_DETAILS)):
         return ""
     headline, *details = names
-    heading = headline[:1].upper() + headline[1:]
+    heading = capitalised(headline)
     return f"{heading}: {', '.join(details)}" if details else heading
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from processors.english import listed
 from processors.grouping.members import Member
 from processors.photos.score import combined_score
 from schemas.features import Quality
@@ -53,8 +54,7 @@ def choose_best(shots: Sequence[Member], qualities: Mapping[str, Quality]) -> tu
     clauses = [f"{n} {'has' if n == 1 else 'have'} {fault}" for fault, n in faults.most_common()]
     if close:
         clauses.append(f"{close} {'is' if close == 1 else 'are'} nearly as good")
-    listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
-    return best, f"The best of {len(shots)} shots: {listed}."
+    return best, f"The best of {len(shots)} shots: {listed(clauses)}."
 
 
 def _resolution(member: Member) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from typing import Literal
 
+from processors.english import listed
 from processors.matching.lineage import Lineage, trace
 from schemas.features import PhotoFacts
 from schemas.matching import Link
@@ -159,8 +160,7 @@ def _reason(praises: list[str], alone: bool) -> str:
         return "It is the only copy that can be kept."
     if not praises:
         return "No copy shows signs of being more original."
-    *others, last = praises[:_MAX_PRAISES]
-    return f"It {', '.join(others)} and {last}." if others else f"It {last}."
+    return f"It {listed(praises[:_MAX_PRAISES])}."
 
 
 def _differences(copy: _Copy, keeper: _Copy) -> list[str]:

@@ -114,12 +114,10 @@ def annotations(
             ids = (each.id for each in standing)
             changing.withdraw_named(access, collection, withdraw, ids, "annotation")
         elif as_json:
-            for each in standing:
-                print_json(each)
+            print_json(*standing)
         else:
             said = {e.id: e.lesson for e in standing if isinstance(e.lesson, Annotation)}
-            found = access.matches(collection, sorted({each.items[0] for each in said.values()}))
-            names = {one.id: one.name for match in found.values() for one in match.exact}
+            names = changing.item_names(access, collection, (one.items[0] for one in said.values()))
             result(f"{collection}: {count(len(said), 'annotation')}")
             show_rows([(key, *_row(each, names)) for key, each in said.items()])
 
@@ -155,8 +153,7 @@ def _row(said: "Annotation", names: dict[str, str]) -> tuple[str, ...]:
 
 def _show_sample(collection: str, sample: "Sample", as_json: bool) -> None:
     if as_json:
-        for suggestion in sample.suggestions:
-            print_json(suggestion)
+        print_json(*sample.suggestions)
         return
     result(f"{collection}: {sample.annotated:,} of {count(sample.items, 'item')} annotated")
     show_rows([(s.name, count(s.count, "item"), s.title, s.caption) for s in sample.suggestions])

@@ -35,6 +35,12 @@ def reach(settings: Settings, *, writing: bool = False) -> AbstractContextManage
     return connect(settings, writing=writing)
 
 
+def item_names(access: "Access", collection: str, ids: Iterable[str]) -> dict[str, str]:
+    """Of those that the collection still has."""
+    found = access.matches(collection, sorted(set(ids)))
+    return {one.id: one.name for match in found.values() for one in match.exact}
+
+
 def by_author(shape: type[M], author: str | None, **fields: Any) -> M:
     """A decision or a lesson from what was typed."""
     try:

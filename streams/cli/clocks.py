@@ -21,8 +21,7 @@ def clocks(settings: Settings, collection: Collection, as_json: AsJsonLines = Fa
     with reach(settings) as access:
         found = access.groups(collection, Clock)
     if as_json:
-        for clock in found:
-            print_json(clock)
+        print_json(*found)
         return
     result(f"{collection}: {count(len(found), 'clock')}")
     show_clocks(found)

@@ -27,8 +27,7 @@ def collections(settings: Settings, as_json: AsJsonLines = False) -> None:
     with reach(settings) as access:
         found = access.collections()
     if as_json:
-        for entry in found:
-            print_json(entry)
+        print_json(*found)
     elif found:
         show_rows([(entry.name, headline(entry.totals)) for entry in found], indent="")
     else:

@@ -15,7 +15,7 @@ from streams.cli.concepts_sources import ConceptName, teach
 from streams.cli.console import notice, print_json, result
 from streams.cli.options import AsJsonLines, Collection
 from streams.cli.tables import show_rows
-from streams.report.wording import count
+from streams.report.wording import concept_term, count
 
 if TYPE_CHECKING:
     from schemas.concepts import Concept
@@ -46,7 +46,7 @@ def define(
     with reach(settings, writing=True) as access:
         access.overview(collection)
         teach(access, collection, [definition], f"Defined “{definition.name}”.")
-    query = f'concept:"{definition.name}"' if " " in definition.name else f"concept:{name.strip()}"
+    query = concept_term(definition.name)
     notice(f"To see it: {shlex.join(['keepwell', 'search', collection, query])}")
 
 
@@ -111,8 +111,7 @@ def suggest(
         doubts = access.doubts(collection, name, limit) if name else []
         queries = [] if name else access.frequent_queries(collection)[:limit]
     if as_json:
-        for suggestion in (*doubts, *queries):
-            print_json(suggestion)
+        print_json(*doubts, *queries)
     elif name:
         result(f"{collection}: {count(len(doubts), 'item')} to label for “{name}”")
         show_rows([(f"{each.score:.2f}", each.name, each.item) for each in doubts])
@@ -138,11 +137,11 @@ def list_concepts(
         own = [] if name else access.concepts(collection)
         taught = sorted(access.lessons(collection, name), key=lambda t: t.time) if name else []
         if as_json:
-            for each in (*own, *taught):
-                print_json(each)
+            print_json(*own, *taught)
         elif name:
-            found = access.matches(collection, [item for t in taught for item in t.lesson.about])
-            names = {one.id: one.name for match in found.values() for one in match.exact}
+            names = changing.item_names(
+                access, collection, [item for t in taught for item in t.lesson.about]
+            )
             result(f"{name}: {count(len(taught), 'lesson')}")
             show_rows([(t.id, t.lesson.author, *_lesson_row(t, names)) for t in taught])
         else:

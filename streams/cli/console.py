@@ -26,8 +26,10 @@ def result(line: str = "") -> None:
     print(plain(line), flush=True)
 
 
-def print_json(value: "Model") -> None:
-    print_line(value.model_dump_json().encode())
+def print_json(*values: "Model") -> None:
+    """One a line."""
+    for value in values:
+        print_line(value.model_dump_json().encode())
 
 
 def print_line(line: bytes) -> None:

@@ -111,12 +111,10 @@ def decisions(
             ids = (each.id for each in standing)
             changing.withdraw_named(access, collection, withdraw, ids, "decision")
         elif as_json:
-            for decision in standing:
-                print_json(decision)
+            print_json(*standing)
         else:
             shown = {item for decision in standing for item in decision.items[:SHOWN_NAMES]}
-            found = access.matches(collection, sorted(shown))
-            names = {one.id: one.name for match in found.values() for one in match.exact}
+            names = changing.item_names(access, collection, shown)
             result(f"{collection}: {count(len(standing), 'decision')}")
             show_rows([_row(decision, names) for decision in standing])
 

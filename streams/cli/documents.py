@@ -35,10 +35,10 @@ class Documents:
 
     def __iter__(self) -> Iterator[tuple[str, Document]]:
         from processors.text.reading import read_document
+        from streams.sources.found import readable
 
         for file in self._files:
-            # A name that is not UTF-8 could not be written as JSON.
-            name = file.encode(errors="surrogateescape").decode(errors="backslashreplace")
+            name = readable(file)
             try:
                 document = read_document(self._read(file), name, self._settings)
             except (ItemError, OSError) as error:

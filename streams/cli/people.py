@@ -42,10 +42,9 @@ def people(
         listed = [one for one in finder.people if everyone or one.name or one.photos > 1]
         listed.sort(key=lambda one: main.get(one.id, len(main)))
         if as_json:
-            for one in listed:
-                print_json(one)
+            print_json(*listed)
             return
-        result(f"{collection}: {len(listed):,} {'person' if len(listed) == 1 else 'people'}")
+        result(f"{collection}: {count(len(listed), 'person')}")
         short = short_ids(finder.people)
         clearest = [max(one.faces, key=lambda face: face.quality) for one in listed]
         show_rows(
@@ -127,8 +126,7 @@ def _switches(access: "Access", collection: str) -> list[str]:
 def _show_faces(access: "Access", collection: str, person: "Person", *, as_json: bool) -> None:
     found = access.faces(collection, person.id)
     if as_json:
-        for face in found:
-            print_json(face)
+        print_json(*found)
         return
     result(f"{person.name or person.id}: {count(len(found), 'face')}")
     show_rows([(where,) for where in sorted(_places(access, collection, found))])

@@ -3,7 +3,7 @@
 from schemas.search import Hit, Match, SearchResults
 from streams.cli.console import result
 from streams.cli.tables import show_rows
-from streams.report.wording import count, time_code
+from streams.report.wording import concept_term, count, time_code
 
 SHOWN_MATCHES = 3
 SHOWN_TERMS = 5
@@ -18,9 +18,7 @@ def show_results(found: SearchResults, *, with_collections: bool) -> None:
     rows = [_row(hit, with_collections) for hit in found.results]
     show_rows(rows, details=[hit.excerpt for hit in found.results])
     if found.keywords or found.concepts:
-        concepts = (
-            f'concept:"{name}"' if " " in name else f"concept:{name}" for name in found.concepts
-        )
+        concepts = map(concept_term, found.concepts)
         result()
         result(f"Related: {', '.join([*found.keywords, *concepts])}")
 

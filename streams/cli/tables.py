@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING
 
 from streams.cli.console import result
 from streams.cli.offsets import format_offset
-from streams.report.wording import count
+from streams.report.wording import clock_basis, count
 
 if TYPE_CHECKING:
     from schemas.results import Clock
 
 SHOWN_SKIPPED = 10
 MAX_NAME_WIDTH = 48
-EVIDENCE = {
-    "user": "set by a person",
-    "gps": "from GPS times",
-    "reference": "the clock that the others follow",
-    "scenes": "from {}",
-    "none": "no evidence, so left alone",
-}
 
 
 def show_rows(
@@ -39,7 +32,7 @@ def show_clocks(clocks: Sequence["Clock"]) -> None:
     rows = []
     for clock in clocks:
         offsets = [span.offset_seconds for span in clock.spans] or [clock.offset_seconds]
-        evidence = EVIDENCE[clock.basis].format(count(clock.scenes, "shared scene"))
+        evidence = clock_basis(clock)
         if clock.basis in ("gps", "scenes"):
             evidence += f", confidence {clock.confidence:.2f}"
         rows.append((clock.device, ", then ".join(map(format_offset, offsets)), evidence))

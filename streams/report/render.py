@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from processors.english import capitalised
 from schemas.results import Condensation, FaceBox, Item
 from streams.report import wording
 from streams.report.outline import Outline
@@ -77,7 +78,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["say"] = wording
+    environment.globals.update(say=wording, capitalised=capitalised)
     environment.filters["shell_quote"] = shlex.quote
     return environment
 

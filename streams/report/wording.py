@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 
+from processors.english import listed
 from processors.grouping.titles import day_span
 from schemas.features import Location
 from schemas.results import Clock, Totals
@@ -66,8 +67,7 @@ def contents(photos: int, documents: int, videos: int = 0, recordings: int = 0) 
         "sound recording": recordings,
         "document": documents,
     }
-    *first, last = [count(n, noun) for noun, n in counts.items() if n] or ["nothing"]
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([count(n, noun) for noun, n in counts.items() if n]) or "nothing"
 
 
 def time_code(seconds: float) -> str:
@@ -77,9 +77,9 @@ def time_code(seconds: float) -> str:
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
 
 
-def capitalised(text: str) -> str:
-    """Unlike str.capitalize, this leaves "JPEG" in the rest of the text alone."""
-    return text[:1].upper() + text[1:]
+def concept_term(name: str) -> str:
+    """As it is typed in a query."""
+    return f'concept:"{name}"' if " " in name else f"concept:{name}"
 
 
 def day(when: date) -> str:

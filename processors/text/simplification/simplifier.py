@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from processors.english import capitalised
 from processors.text.language import UNDETERMINED
 from processors.text.sentences import split_sentences
 from processors.text.simplification import clauses, modifiers, openings, phrases
@@ -85,7 +86,7 @@ def _repair(change: Change, words: Sequence[Word]) -> Change | None:
     if span.start == 0 and words[0].text[0].isupper():
         if not replacement and words[span.stop].text.islower():
             span, replacement = range(span.stop + 1), words[span.stop].text
-        return Change(span, replacement[:1].upper() + replacement[1:])
+        return Change(span, capitalised(replacement))
     if span.start and (before := words[span.start - 1]).lower in ("a", "an"):
         article = indefinite_article((replacement or words[span.stop].text).split("-")[0])
         if article is None:

@@ -118,7 +118,7 @@ def test_a_clock_is_set_and_let_go(command, name):
     command("set-clock", name, "canon", "+5m")
     command("set-clock", name, "canon", "-1h")
     assert (taken()["ann1"], taken()["bob1"]) == ("03T08:00", "04T16:00")
-    assert re.search(r"Canon R6 +-1h +set by a person", command("show", name))
+    assert re.search(r"Canon R6 +-1h +set by hand", command("show", name))
     command("set-clock", name, "canon", "auto")
     assert taken()["ann1"] == "03T09:00"
     assert "No device" in command("set-clock", name, "nikon", "1h", status=1)
