@@ -13,7 +13,7 @@ from processors.text.reading.formats import decode_text
 from schemas.concepts import Vocabulary, VocabularyEntry
 from schemas.errors import ItemError, KeepwellError
 from schemas.lessons import concept_key
-from streams.spreadsheets import as_cell, cell_text, find_header
+from streams.spreadsheets import TableError, as_cell, cell_text, find_header, read_rows
 
 Format = Literal["csv", "json"]
 
@@ -102,17 +102,12 @@ def _from_csv(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
     if not (header := find_header(text, known)):
         raise VocabularyError("No row heads a column `name`.")
-    delimiter, skipped = header
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows = read_rows(text, *header)
     try:
-        headings = [*map(_heading, next(row for n, row in enumerate(rows) if n == skipped))]
-        for row in rows:
-            cells, where = [cell_text(cell).strip() for cell in row], f"Line {rows.line_num}"
-            if any(cells[len(headings) :]):
-                raise VocabularyError(
-                    f"{where} has more cells than the header. Quote those that hold “{delimiter}”."
-                )
-            if any(cells) and [*map(_heading, row)] != headings:
-                yield where, {h: c for h, c in zip(headings, cells, strict=False) if h in COLUMNS}
-    except csv.Error as error:
-        raise VocabularyError(f"Line {rows.line_num}: {error}.") from None
+        headings = [*map(_heading, next(rows)[1])]
+        for line, cells in rows:
+            if [*map(_heading, cells)] != headings:
+                named = zip(headings, map(cell_text, cells), strict=False)
+                yield f"Line {line}", {name: cell for name, cell in named if name in COLUMNS}
+    except TableError as error:
+        raise VocabularyError(f"Line {error}") from None

@@ -1,13 +1,10 @@
 """Knowledge as CSV: a row for each entity, or for each relation."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from streams.knowledge.entries import Entry, KnowledgeError, entity_type, field_named, popularity
-from streams.spreadsheets import find_header
+from streams.spreadsheets import TableError, find_header, read_rows
 
 _BETWEEN_VALUES = re.compile(r"[|;\n]")
 
@@ -15,30 +12,23 @@ _BETWEEN_VALUES = re.compile(r"[|;\n]")
 def read_table(text: str) -> Iterator[Entry]:
     if not (header := find_header(text, _known_headings)):
         raise KnowledgeError("no row heads a column `name`, or the columns `subject` and `object`.")
-    delimiter, skipped = header
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows = read_rows(text, *header)
     seen: dict[str, int] = {}
     try:
-        fields = [field_named(heading) for heading in next(islice(rows, skipped, None))]
-        for row in rows:
-            cells = [cell.strip() for cell in row]
-            where = f"line {rows.line_num}"
-            if any(cells[len(fields) :]):
-                raise KnowledgeError(
-                    f"{where} has more cells than the header. Quote those that hold “{delimiter}”."
-                )
-            if not any(cells) or [field_named(cell) for cell in row] == fields:
+        fields = [field_named(heading) for heading in next(rows)[1]]
+        for line, cells in rows:
+            if [field_named(cell) for cell in cells] == fields:
                 continue
-            entry = _entry(list(zip(fields, cells, strict=False)), where)
+            entry = _entry(list(zip(fields, cells, strict=False)), f"line {line}")
             has_id = "name" not in fields or dict(zip(fields, cells, strict=False)).get("id")
-            if not has_id and seen.setdefault(entry.id, rows.line_num) != rows.line_num:
+            if not has_id and seen.setdefault(entry.id, line) != line:
                 raise KnowledgeError(
-                    f"lines {seen[entry.id]} and {rows.line_num} both name “{entry.id}”. "
+                    f"lines {seen[entry.id]} and {line} both name “{entry.id}”. "
                     "Give namesakes different ids, in a column `id`."
                 )
             yield entry
-    except csv.Error as error:
-        raise KnowledgeError(f"line {rows.line_num}: {error}.") from None
+    except TableError as error:
+        raise KnowledgeError(f"line {error}") from None
 
 
 def _known_headings(row: list[str]) -> int:
