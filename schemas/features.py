@@ -20,6 +20,13 @@ class Location(Model):
     lon: float = Field(ge=-180, le=180)
 
 
+def fix_at(lat: float, lon: float) -> Location | None:
+    """None for 0, 0, which devices write when they have no fix, and for what is off the globe."""
+    # Not-a-number fails these comparisons too.
+    is_fix = (lat, lon) != (0, 0) and abs(lat) <= 90 and abs(lon) <= 180
+    return Location(lat=lat, lon=lon) if is_fix else None
+
+
 class Capture(Model):
     """When, where and with what a photo was taken."""
 

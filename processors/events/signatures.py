@@ -3,9 +3,8 @@
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 
-import numpy as np
-
 from processors.search.evidence import Scores
+from processors.vectors import unpacked
 from schemas.lessons import Channel, Direction
 from schemas.video import VideoFeatures
 
@@ -30,7 +29,7 @@ def signatures_of(clip: VideoFeatures) -> dict[Channel, Direction]:
 def signature_vectors(signatures: Mapping[Channel, Direction]) -> dict[Channel, Scores]:
     """Without those of other models."""
     vectors = {
-        channel: np.frombuffer(b64decode(each.vector), "<f2").astype(np.float32)
+        channel: unpacked(b64decode(each.vector))
         for channel, each in signatures.items()
         if each.model == MODELS.get(channel)
     }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from processors.faces.catalog import DLIB, SFACE
 from processors.faces.detection import Pixels, Points
 from processors.models.siglip import Vector, open_session
+from processors.vectors import unit
 
 MAX_FINENESS = 8
 
@@ -40,7 +41,7 @@ class Embedder:
         """Averaged with its mirror image, which steadies it and gives mirrored copies one value."""
         square = align(rgb, landmarks, self._layout)
         vector = self.embed_aligned(square) + self.embed_aligned(square[:, ::-1])
-        return vector / np.float32(np.linalg.norm(vector) or 1)
+        return unit(vector)
 
     def embed_aligned(self, square: Pixels) -> Vector:
         data = np.ascontiguousarray(square.transpose(2, 0, 1)[None], np.float32)

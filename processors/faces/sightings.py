@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from processors.faces.catalog import DLIB, EMBEDDING_SIZE, SFACE
+from processors.vectors import unpacked
 from schemas.faces import Faces
 
 POOR_QUALITY = 0.2
@@ -114,7 +115,7 @@ def sightings_of(faces: Faces, picture: str, photo: str, time: float | None) -> 
 
 def vectors_of(faces: Iterable[Sighting]) -> NDArray[np.float32]:
     packed = b"".join(face.embedding for face in faces)
-    return np.frombuffer(packed, "<f2").astype(np.float32).reshape(-1, EMBEDDING_SIZE)
+    return unpacked(packed).reshape(-1, EMBEDDING_SIZE)
 
 
 def trusted_vectors(faces: Sequence[Sighting]) -> NDArray[np.float32]:

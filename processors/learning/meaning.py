@@ -13,6 +13,7 @@ import numpy as np
 
 from processors.models.catalog import EMBEDDING_MODEL, EMBEDDING_SIZE
 from processors.search.evidence import Scores
+from processors.vectors import unit, unpacked
 from schemas.lessons import Direction, Wording
 
 Embed = Callable[[str], Scores]
@@ -58,10 +59,6 @@ def plain_meanings() -> Scores:
     return np.asarray(np.load(PLAIN_FILE), np.float32)
 
 
-def unit(vector: Scores) -> Scores:
-    return vector / np.float32(np.linalg.norm(vector) or 1)
-
-
 def as_direction(vector: Scores) -> Direction:
     packed = unit(vector).astype("<f2").tobytes()
     return Direction(model=EMBEDDING_MODEL, vector=b64encode(packed).decode())
@@ -71,7 +68,7 @@ def as_vector(direction: Direction | None) -> Scores | None:
     """None for one of another model."""
     if direction is None or direction.model != EMBEDDING_MODEL:
         return None
-    vector = np.frombuffer(b64decode(direction.vector), "<f2").astype(np.float32)
+    vector = unpacked(b64decode(direction.vector))
     return vector if len(vector) == EMBEDDING_SIZE else None
 
 

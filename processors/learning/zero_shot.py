@@ -8,8 +8,9 @@ from processors.concepts.vectors import load_vectors
 from processors.concepts.vocabulary import vocabulary
 from processors.learning.fusion import Bases
 from processors.learning.linear import Linear, Prior, chances
-from processors.learning.meaning import plain_meanings, unit
+from processors.learning.meaning import plain_meanings
 from processors.search.evidence import Scores
+from processors.vectors import unit
 from schemas.lessons import Wording
 
 _PLAIN_SHARE = 0.8

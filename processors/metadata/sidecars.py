@@ -14,7 +14,7 @@ from defusedxml.ElementTree import fromstring
 
 from processors.photos.capture import parse_time
 from schemas.errors import FailureCode, ItemError
-from schemas.features import Location
+from schemas.features import Location, fix_at
 from schemas.names import EPOCH
 
 MAX_SIDECAR_BYTES = 16 * 1024**2
@@ -146,8 +146,7 @@ def _degrees(values: dict[str, str], side: str) -> float | None:
 
 def _location(lat: Any, lon: Any) -> Location | None:
     with suppress(TypeError, ValueError, OverflowError):
-        place = Location(lat=round(float(lat), 7), lon=round(float(lon), 7))
-        return place if place.lat or place.lon else None
+        return fix_at(round(float(lat), 7), round(float(lon), 7))
     return None
 
 

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, timezone
 
 from processors.decoding.metadata import Tags, text
-from schemas.features import Capture, Location
+from schemas.features import Capture, Location, fix_at
 
 # In order of trust: the date, its fraction of a second, and its offset.
 _TIME_FIELDS = (
@@ -109,10 +109,7 @@ def _first_filled(tags: Tags, names: tuple[str, ...]) -> str | None:
 
 def _location(tags: Tags) -> Location | None:
     lat, lon = _degrees(tags, "GPSLatitude", "S"), _degrees(tags, "GPSLongitude", "W")
-    if lat is None or lon is None or (lat, lon) == (0, 0):
-        return None
-    # Not-a-number fails these comparisons too.
-    return Location(lat=lat, lon=lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+    return None if lat is None or lon is None else fix_at(lat, lon)
 
 
 def _degrees(tags: Tags, name: str, negative_side: str) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from processors.grouping.partitions import group_by
 from processors.ranking.coverage import greedy_cover
+from processors.vectors import unit_rows
 from schemas.clips import Panel
 from schemas.video import VideoFeatures
 
@@ -61,4 +62,4 @@ def _vectors(clip: VideoFeatures) -> np.ndarray:
         return packed.reshape(len(embeddings), -1).astype(np.float32)
     shares = np.array([each.time for each in clip.keyframes]) / (clip.facts.duration or 1)
     bumps = np.exp(-((MOST_PANELS * shares[:, None] - np.arange(MOST_PANELS + 1)) ** 2))
-    return np.asarray(bumps / np.linalg.norm(bumps, axis=1, keepdims=True), np.float32)
+    return unit_rows(bumps)

@@ -13,6 +13,7 @@ from PIL import Image
 
 from processors.photos.lettering import LetteringGate, is_readable, says_something
 from processors.screen_text.merging import LineMerger, Showing
+from processors.vectors import unpacked
 from processors.video.frames import Frame
 from processors.video.listening import Listener, Pixels
 from schemas.passages import Passage
@@ -67,7 +68,7 @@ class ScreenReader(Listener):
     def study(self, keyframe: Keyframe, image: Image.Image) -> None:
         """Slides, signs and pages get a closer look."""
         if keyframe.embedding and self._budget > _SEARCH_SQUARES:
-            vector = np.frombuffer(keyframe.embedding.vector, "<f2").astype(np.float32)
+            vector = unpacked(keyframe.embedding.vector)
             if self._gate.passes(vector):
                 self._budget -= _SEARCH_SQUARES
                 self._read(keyframe.time, image, _SEARCH_SIZE)

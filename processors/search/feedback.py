@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from processors.search.evidence import Scores
+from processors.vectors import unit_rows
 
 CANDIDATES = 200
 LEADERS = 10
@@ -22,8 +23,8 @@ LEAST_SELF_LIKENESS = 0.3
 
 def lifts(leads: Scores, key_terms: Sequence[Mapping[str, float]], meanings: Scores) -> Scores:
     """`leads` are the candidates' scores above the best of the rest, largest first."""
-    centred = _unit(meanings - meanings.mean(axis=0))
-    words = _unit(_matrix(key_terms))
+    centred = unit_rows(meanings - meanings.mean(axis=0))
+    words = unit_rows(_matrix(key_terms))
     likeness = np.maximum(words @ words.T + MEANING_WEIGHT * centred @ centred.T, 0)
     np.fill_diagonal(likeness, 0)
     by_leaders = _by_leaders(leads, likeness)
@@ -52,8 +53,3 @@ def _matrix(key_terms: Sequence[Mapping[str, float]]) -> Scores:
     for row, terms in zip(matrix, key_terms, strict=True):
         row[[columns[stem] for stem in terms]] = list(terms.values())
     return matrix
-
-
-def _unit(rows: Scores) -> Scores:
-    unit: Scores = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
-    return unit

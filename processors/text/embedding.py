@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from processors.models.bert import Bert, BertModel
 from processors.models.catalog import DOCUMENT_MODEL, Announce
 from processors.text.sentences import on_one_line
+from processors.vectors import unit
 from schemas.settings.extraction import ExtractionSettings
 
 MODEL = BertModel(
@@ -37,4 +38,4 @@ class DocumentEncoder:
         passages = (text[start : start + _PASSAGE] for start in range(0, len(text) or 1, step))
         rows = [self._bert.run(self._bert.pieces(passage)[:_PIECES]) for passage in passages]
         vector: NDArray[np.float32] = np.concatenate(rows).mean(axis=0)
-        return vector / np.float32(np.linalg.norm(vector))
+        return unit(vector)

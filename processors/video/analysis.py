@@ -9,6 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from processors.extractor import Extractor
+from processors.vectors import unpacked
 from processors.video.budget import THUMBNAIL_BYTES, fit_thumbnails, vector_of
 from processors.video.fingerprints import PicturePrinter, SoundPrinter, blank_ends
 from processors.video.keyframes import KeyframePicker
@@ -106,6 +107,6 @@ def _poster(keyframes: list[Keyframe], mean: Embedding | None) -> int | None:
     """A good picture that is typical of the clip."""
     merits = np.array([keyframe.quality.score + 0.5 for keyframe in keyframes])
     if mean:
-        centre = np.frombuffer(mean.vector, "<f2").astype(np.float32)
+        centre = unpacked(mean.vector)
         merits *= np.array([vector_of(keyframe) @ centre for keyframe in keyframes]) ** 4
     return int(merits.argmax()) if keyframes else None

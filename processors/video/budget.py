@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from processors.photos.thumbnail import THUMBNAIL_SIZE, make_thumbnail, shrunk
+from processors.vectors import unpacked
 from processors.video.tracks import FaceTracker, Trail
 from schemas.video import FaceTrack, Keyframe
 
@@ -78,7 +79,7 @@ def _novelty(earlier: Keyframe, later: Keyframe) -> float:
 
 def vector_of(keyframe: Keyframe) -> np.ndarray:
     assert keyframe.embedding
-    return np.frombuffer(keyframe.embedding.vector, "<f2").astype(np.float32)
+    return unpacked(keyframe.embedding.vector)
 
 
 def _best_trails(trails: list[Trail]) -> list[Trail]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from processors.decoding.metadata import text
 from processors.metadata.zones import in_local_zone
 from processors.photos.capture import device_name, parse_time, parse_zone
-from schemas.features import Capture, Location
+from schemas.features import Capture, Location, fix_at
 
 # In order of trust. The last is in UTC, and editors set it to the time of saving.
 _TIMES = ("com.apple.quicktime.creationdate", "date", "date_recorded", "creation_time")
@@ -49,9 +49,7 @@ def _time(tags: Mapping[str, str], place: Location | None) -> tuple[datetime | N
 def _location(point: str | None) -> Location | None:
     if not (match := _POINT.match(point or "")):
         return None
-    lat, lon = _degrees(match[1], 2), _degrees(match[2], 3)
-    is_fix = (lat, lon) != (0, 0) and abs(lat) <= 90 and abs(lon) <= 180
-    return Location(lat=lat, lon=lon) if is_fix else None
+    return fix_at(_degrees(match[1], 2), _degrees(match[2], 3))
 
 
 def _degrees(number: str, degree_digits: int) -> float:

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from processors.examples.classifier import same_kind
 from processors.models.catalog import DOCUMENT_MODEL, DOCUMENT_SIZE
 from processors.search import lexical
 from processors.search.evidence import Evidence, Scores
 from processors.search.words import words
+from processors.vectors import unpacked
 from schemas.documents import DocumentFeatures
 from streams.search.context import Context
 
@@ -36,7 +35,7 @@ def like_documents(
 def _matrix(documents: Sequence[DocumentFeatures]) -> Scores:
     embeddings = (each.embedding for each in documents)
     packed = b"".join(one.vector for one in embeddings if one and one.model == DOCUMENT_MODEL)
-    return np.frombuffer(packed, "<f2").reshape(-1, DOCUMENT_SIZE).astype(np.float32)
+    return unpacked(packed).reshape(-1, DOCUMENT_SIZE)
 
 
 def _key_terms(documents: Sequence[DocumentFeatures]) -> list[lexical.Term]:

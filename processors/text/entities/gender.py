@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 
 from processors.models.catalog import model_file
 from processors.text.entities.recognition import MODEL
+from processors.vectors import unit_rows
 from schemas.settings.extraction import ExtractionSettings
 
 Gender = Literal["he", "she"]
@@ -31,12 +31,12 @@ class FirstNames:
         with safe_open(file("model.safetensors"), "numpy") as tensors:
             table = tensors.get_tensor(f"{MODEL.prefix}embeddings.word_embeddings.weight")
         women, men, surnames = (
-            _unit(table[[rows[name] for name in names.split()]]).mean(axis=0)
+            unit_rows(table[[rows[name] for name in names.split()]]).mean(axis=0)
             for names in (_WOMEN, _MEN, _SURNAMES)
         )
-        vectors, axis = _unit(table[list(rows.values())]), (women - men) / 2
+        vectors, axis = unit_rows(table[list(rows.values())]), (women - men) / 2
         leans = (vectors - (women + men) / 2) @ axis / (axis @ axis)
-        likeness = vectors @ _unit(np.stack([surnames, women, men])).T
+        likeness = vectors @ unit_rows(np.stack([surnames, women, men])).T
         self._genders: dict[str, Gender] = {
             name: "she" if lean > 0 else "he"
             for name, lean, nearest in zip(rows, leans, likeness.argmax(axis=1), strict=True)
@@ -46,8 +46,3 @@ class FirstNames:
     def gender(self, name: str) -> Gender | None:
         """None for surnames, for names that either may bear, and for those the model lacks."""
         return self._genders.get(name.title())
-
-
-def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    scaled: NDArray[np.float32] = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-    return scaled
