@@ -22,9 +22,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import condense
 from benchmarks.lifetime import POOL_SETS, Lifetime
-from schemas.events import MAX_MEMBERS
 from schemas.keep import Keep
 from schemas.settings.combined import Settings
+from schemas.states import MAX_MEMBERS
 from streams.condensator.condensator import Condensator
 from streams.embedded.runner import SAVE_AT_MOST
 from streams.store import views

@@ -8,9 +8,9 @@ from processors.grouping.members import Member
 from processors.grouping.partitions import group_by
 from schemas.clips import Track
 from schemas.decisions import FACES, Decision
-from schemas.events import MAX_MEMBERS
 from schemas.faces import Ruling
 from schemas.results import Person
+from schemas.states import MAX_MEMBERS
 from streams.condensator.pending import Pending, present
 from streams.store.people import faces_of
 from streams.store.store import Collection

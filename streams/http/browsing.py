@@ -8,9 +8,9 @@ from fastapi import Query, Request, Response
 from processors.grouping.partitions import group_by
 from schemas.browsing import Area, Calendar, Fading, Month, Place, Places, Town
 from schemas.errors import UsageError
-from schemas.events import clipped
 from schemas.names import wall_time
 from schemas.results import Moment
+from schemas.states import clipped
 from streams.http.paging import cursor_at
 from streams.http.reading import versioned
 from streams.http.routing import Name, TheNode, owners_router

@@ -8,8 +8,8 @@ from fastapi import Request, Response
 from schemas.api import Page, list_name
 from schemas.browsing import Neighbours
 from schemas.errors import NotFoundError
-from schemas.events import clipped
 from schemas.results import FaceOfPerson, Group, Item, Moment, Occasion, Person, Thing
+from schemas.states import clipped
 from streams.http.paging import Paging, ThePaging
 from streams.http.reading import Offset, versioned
 from streams.http.routing import Name, TheNode, owners_router

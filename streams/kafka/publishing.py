@@ -11,6 +11,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from processors.metadata.kinds import Kind, kind_of
 from schemas import events
+from schemas.states import BatchState
 from streams.kafka.cluster import Cluster, Topic
 from streams.kafka.reading import Message, partitions_for, read_to_end
 from streams.kafka.topics import Layout
@@ -71,7 +72,7 @@ class BatchWatch:
 
     async def completion(
         self, items: Iterable[str], progress: Callable[[int, int], None]
-    ) -> events.BatchState:
+    ) -> BatchState:
         waiting = {events.event_key(self.collection, "item", item).encode() for item in items}
         total = len(waiting)
         key = events.event_key(self.collection, "batch", self.batch).encode()

@@ -7,6 +7,7 @@ from schemas import events
 from schemas.keep import Keep
 from schemas.records import Closed
 from schemas.results import Clock, Copies, Moment, Occasion, Person, Scene, Thing, Topic
+from schemas.states import MAX_MEMBERS, clipped
 from streams.store import concepts, views
 from streams.store.outbox import Change
 from streams.store.store import Collection, Store
@@ -46,9 +47,9 @@ def _current(
     match change.kind:
         case "item":
             found = views.items(collection, collection.items.where("id", [change.id]))
-            return events.ItemAnalysed, dict(events.clipped(found[0])) if found else None
+            return events.ItemAnalysed, dict(clipped(found[0])) if found else None
         case "collection":
-            top = Keep(count=events.MAX_MEMBERS)
+            top = Keep(count=MAX_MEMBERS)
             state = dict(views.overview(collection, top)) if collection.exists else None
             return events.CollectionCondensed, state
         case "concept":
@@ -59,7 +60,7 @@ def _current(
         case kind:
             group_shape, shape = GROUP_EVENTS[kind]
             group = collection.groups.get(group_shape, change.id)
-            return shape, dict(events.clipped(group)) if group else None
+            return shape, dict(clipped(group)) if group else None
 
 
 def completed_batch(collection: Collection, batch: str) -> dict[str, Any] | None:

@@ -1,6 +1,6 @@
 """Sending what `condense` read through a plain producer, and comparing the two results."""
 
-from schemas.events import MAX_MEMBERS
+from schemas.states import MAX_MEMBERS
 from tests.support.kafka import event, of_kind
 
 # The keys of `condense --json`, and the kinds of event that carry the same.

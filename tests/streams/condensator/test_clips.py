@@ -6,11 +6,11 @@ import pytest
 
 from processors.preservation.redundancy import KINDS, parse_omit
 from processors.preservation.selection import Policy, select
-from schemas.events import MAX_MEMBERS, MAX_WORDING
 from schemas.features import Location
 from schemas.keep import Keep
 from schemas.records import Moved, decode_record
 from schemas.search import SearchRequest
+from schemas.states import MAX_MEMBERS, MAX_WORDING
 from streams.search.engine import search
 from streams.store.journal import journal_value
 from tests.support.condensing import members

@@ -7,10 +7,10 @@ from datetime import UTC, timedelta, timezone
 import pytest
 
 from schemas.errors import FailureCode
-from schemas.events import clipped
 from schemas.features import Location
 from schemas.records import Cleared, Failed, Moved, Withdrawn
 from schemas.sources import Source
+from schemas.states import clipped
 from tests.support.condensing import new_bench
 from tests.support.records import START, at, clip, decided, deleted, document, photo, prose
 
