@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from benchmarks.harness import condense
-from benchmarks.people import read_truth
+from benchmarks.harness import condense, truth_of
 from processors.grouping.partitions import group_by
 from streams.cli.app import app
 
@@ -25,7 +24,7 @@ class Labelled:
 
     def __init__(self, data, name, field, *, without_queries=False):
         self.name, self.files = name + "-rest" * without_queries, data.absolute() / name / "files"
-        rows = {Path(row["file"]).name: row for row in read_truth(data / name)}
+        rows = {Path(row["file"]).name: row for row in truth_of(data / name)}
         self.label = {file: row[field] for file, row in rows.items()}
         self.groups = list(group_by(sorted(rows), self.label.get).values())
         self.queries = [file for file, row in rows.items() if row.get("query", True)]

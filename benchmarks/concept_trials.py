@@ -1,6 +1,5 @@
 """A labelled data set as a collection, taught and searched through the commands."""
 
-import json
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from benchmarks.harness import condense
+from benchmarks.harness import condense, truth_of
 from schemas.lessons import ConceptLabel
 from schemas.settings.combined import Settings
 from streams.concepts.models import Trainer
@@ -29,7 +28,7 @@ class Trial:
         items = condense([data / name / "files"], home, name)["items"]
         ids = {Path(item["name"]).name: item["id"] for item in items}
         classes = defaultdict(set)
-        for row in map(json.loads, (data / name / "truth.jsonl").read_text().splitlines()):
+        for row in truth_of(data / name):
             for label in row.get("labels") or [row.get("label") or row.get("topic")]:
                 classes[label].add(ids[Path(row["file"]).name])
         self.items = sorted(ids.values())

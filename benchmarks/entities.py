@@ -12,7 +12,7 @@ from csv import writer
 from itertools import combinations
 from pathlib import Path
 
-from benchmarks.simplification import truth
+from benchmarks.harness import truth_of
 from processors.text.entities.spelling import name_key
 from schemas.documents import Document
 from schemas.settings.combined import Settings
@@ -116,7 +116,7 @@ def analyse(rows, **settings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    rows = truth(parser.parse_args().data / "entity_linking")
+    rows = truth_of(parser.parse_args().data / "entity_linking")
     with tempfile.TemporaryDirectory() as folder:
         started = time.process_time()
         results = analyse(rows, home=folder)

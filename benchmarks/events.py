@@ -4,7 +4,6 @@ The set has one clip of each action, so each is also cut into thirds, and one fi
 """
 
 import argparse
-import json
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 import av
 import numpy as np
 
-from benchmarks.harness import condense
+from benchmarks.harness import condense, truth_of
 from processors.events.channels import opinion
 from processors.learning.linear import Samples
 from schemas.lessons import ConceptLabel, Definition
@@ -82,7 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds the sets")
     folder = parser.parse_args().data / "video_actions"
-    lines = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+    lines = truth_of(folder)
     actions = {Path(line["file"]).stem: line["label"] for line in lines}
     os.environ |= {"KEEPWELL_SPEECH": "false", "KEEPWELL_FACES": "false"}
     with TemporaryDirectory() as home, TemporaryDirectory() as parts:

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.harness import condense
-from benchmarks.people import faces_by_name, read_truth
+from benchmarks.harness import condense, truth_of
+from benchmarks.people import faces_by_name
 
 MIN_OVERLAP = 0.5
 
@@ -33,7 +33,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds face_boxes")
     folder = parser.parse_args().data / "face_boxes"
-    truth = {folder / row["file"]: row["boxes"] for row in read_truth(folder)}
+    truth = {folder / row["file"]: row["boxes"] for row in truth_of(folder)}
     with TemporaryDirectory() as home:
         faces = faces_by_name(condense(truth, home, "boxes"))
     found = {file: [box for box, _ in faces[file.name]] for file in truth}

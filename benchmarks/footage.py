@@ -1,6 +1,5 @@
 """Films assembled from real clips and photos, so that their transitions are known."""
 
-import json
 from itertools import pairwise
 
 import av
@@ -8,6 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
+from benchmarks.harness import truth_of
 from tests.support.clips import RATE, black, dissolve
 
 STYLES = ("tripod", "handheld", "pan", "whip", "zoom", "passer-by", "real", "real", "real")
@@ -22,8 +22,7 @@ def read_frames(path):
 def real_shots(data):
     """Every stretch of the evaluation videos that has no transition, by its source."""
     shots = {}
-    for line in (data / "video_shots" / "truth.jsonl").read_text().splitlines():
-        truth = json.loads(line)
+    for truth in truth_of(data / "video_shots"):
         frames = read_frames(data / "video_shots" / truth["file"])
         edges = [(-3, -3), *truth["transitions"], (len(frames), 0)]
         shots[truth["file"]] = [frames[a[1] + 3 : b[0] - 2] for a, b in pairwise(edges)]

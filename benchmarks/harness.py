@@ -41,3 +41,11 @@ def pair_scores(found_groups, true_groups):
         both / len(true) if true else 1.0,
         2 * both / (len(found) + len(true)) if found or true else 1.0,
     )
+
+
+def lines(file):
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def truth_of(data_set):
+    return lines(data_set / "truth.jsonl")

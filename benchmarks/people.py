@@ -1,12 +1,11 @@
 """Grouping faces into people, on Labeled Faces in the Wild, at once and in shuffled batches."""
 
 import argparse
-import json
 import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import condense, pair_scores
+from benchmarks.harness import condense, pair_scores, truth_of
 from processors.grouping.partitions import group_by
 
 
@@ -21,10 +20,6 @@ def faces_by_name(result):
         for face in person["faces"]:
             found[names[face["item"]]].append((face["box"], person["id"]))
     return found
-
-
-def read_truth(folder):
-    return [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
 
 
 def subjects(result):
@@ -44,7 +39,7 @@ def main():
     parser.add_argument("--batches", type=int, default=5, help="0 for the single run only")
     options = parser.parse_args()
     folder = options.data.absolute() / "lfw"
-    person_in = {folder / row["file"]: row["person"] for row in read_truth(folder)}
+    person_in = {folder / row["file"]: row["person"] for row in truth_of(folder)}
     true = [[file.name for file in files] for files in group_by(person_in, person_in.get).values()]
     files = sorted(person_in)
 

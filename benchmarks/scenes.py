@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from benchmarks.harness import condense, pair_scores
+from benchmarks.harness import condense, pair_scores, truth_of
 
 BATCHES = 4
 IMAGEDEDUP = """
@@ -23,7 +23,7 @@ print(json.dumps(PHash(verbose=False).find_duplicates(image_dir=sys.argv[1])))
 
 def true_scenes(folder):
     scenes = defaultdict(set)
-    for row in map(json.loads, (folder / "truth.jsonl").read_text().splitlines()):
+    for row in truth_of(folder):
         if "group" in row:
             scenes[row["group"]].add(Path(row["file"]).name)
     return list(scenes.values())

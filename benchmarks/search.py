@@ -7,8 +7,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, median
 
+from benchmarks.harness import lines, truth_of
 from benchmarks.search_queries import ABSENT, LANGUAGES, OBJECTS, SUBJECTS
-from benchmarks.search_speed import lines
 from processors.annotation.evaluation import score_run
 from schemas.settings.extraction import ExtractionSettings
 from tests.support.commands import Keepwell
@@ -42,7 +42,7 @@ def run_of(keepwell, name, queries, limit, **settings):
 
 def flickr8k(keepwell, options):
     ids = condensed(keepwell, options.data, "flickr8k")
-    truth = lines(options.data / "flickr8k/truth.jsonl")
+    truth = truth_of(options.data / "flickr8k")
     queries = {ids[Path(row["file"]).name]: row["captions"][0] for row in truth}
     run = run_of(keepwell, "flickr8k", queries, 1)
     print(f"flickr8k R@1 {fmean(item in run[item] for item in queries):.3f}")
@@ -50,7 +50,7 @@ def flickr8k(keepwell, options):
 
 def cranfield(keepwell, options):
     ids = condensed(keepwell, options.data, "cranfield")
-    truth = lines(options.data / "cranfield/truth.jsonl")
+    truth = truth_of(options.data / "cranfield")
     relevant = {row["id"]: {ids.get(f"{n}.txt", n) for n in row["relevant"]} for row in truth}
     queries = {row["id"]: row["query"] for row in truth}
     for wordnet in dict.fromkeys([None, options.wordnet]):
@@ -63,7 +63,7 @@ def cranfield(keepwell, options):
 def cut_off(keepwell, options):
     for name in "coco", "cranfield":
         condensed(keepwell, options.data, name)
-    labelled, server = lines(options.data / "coco/truth.jsonl"), Server(keepwell)
+    labelled, server = truth_of(options.data / "coco"), Server(keepwell)
 
     def found(name, query, limit=1000):
         results = server.read(f"{name}/search", query=query, limit=limit, collapse=False)["results"]
@@ -88,8 +88,8 @@ def cut_off(keepwell, options):
                 f"{name} in {language}: {answered}/{len(asked)} answered, precision {precision:.2f}"
                 f", recall {recall:.2f}; nothing for {silent}/{len(ABSENT)} absent things"
             )
-    captions = [row["captions"][0] for row in lines(options.data / "flickr8k/truth.jsonl")]
-    questions = [row["query"] for row in lines(options.data / "cranfield/truth.jsonl")]
+    captions = [row["captions"][0] for row in truth_of(options.data / "flickr8k")]
+    questions = [row["query"] for row in truth_of(options.data / "cranfield")]
     for name, foreign in ("coco", questions[-40:]), ("cranfield", captions[-40:]):
         silent = sum(not found(name, query, 1) for query in foreign)
         print(f"{name}: nothing for {silent}/{len(foreign)} queries of another data set")

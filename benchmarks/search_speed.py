@@ -5,13 +5,13 @@ The vectors are made up. Captions, abstracts and queries are real, and no query 
 
 import argparse
 import hashlib
-import json
 import time
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.harness import lines, truth_of
 from benchmarks.http_api import cpu_of
 from processors.models.catalog import DOCUMENT_MODEL, DOCUMENT_SIZE
 from schemas.features import Embedding
@@ -28,13 +28,9 @@ SMALL, BATCH = 1000, 2000
 QUERIES = 30
 
 
-def lines(file):
-    return [json.loads(line) for line in file.read_text().splitlines()]
-
-
 def simulated(data, size):
     """One item in five is a document, and one in five a photo with a caption."""
-    captions = [row["captions"][-1] for row in lines(data / "flickr8k/truth.jsonl")]
+    captions = [row["captions"][-1] for row in truth_of(data / "flickr8k")]
     texts = [row["text"] for row in lines(data / "cranfield/docs.jsonl") if row["text"].strip()]
     abstracts, rng = [document("", text) for text in texts[: size // 5]], np.random.default_rng(0)
     for n in range(size):
@@ -88,8 +84,8 @@ def main():
     options = parser.parse_args()
     for size in SMALL, options.items:
         fill(options.home, str(size), simulated(options.data, size))
-    captions = [row["captions"][0] for row in lines(options.data / "flickr8k/truth.jsonl")]
-    questions = [row["query"] for row in lines(options.data / "cranfield/truth.jsonl")]
+    captions = [row["captions"][0] for row in truth_of(options.data / "flickr8k")]
+    questions = [row["query"] for row in truth_of(options.data / "cranfield")]
     queries = [query for pair in zip(captions, questions, strict=False) for query in pair]
     with Keepwell(options.home, cache=ExtractionSettings().cache) as keepwell:
         server = Server(keepwell)

@@ -5,7 +5,6 @@ python -m benchmarks.simplification --data FOLDER [--sample SEED]
 
 import argparse
 import csv
-import json
 import random
 import re
 import time
@@ -13,15 +12,12 @@ from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from benchmarks.harness import truth_of
 from processors.text.simplification.simplifier import apply_edits, find_edits
 
 LABELS = Path(__file__).with_name("simplification_labels.csv")
 SAMPLE = 200
 WORD = re.compile(r"\w+")
-
-
-def truth(folder):
-    return [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
 
 
 def dropped(text, shorter):
@@ -33,7 +29,7 @@ def dropped(text, shorter):
 
 def compression(folder):
     totals = Counter()
-    for row in truth(folder):
+    for row in truth_of(folder):
         text = row["text"]
         simple = apply_edits(text, find_edits(text))
         ours = dropped(text, simple)
@@ -99,7 +95,7 @@ def main():
     arguments = parser.parse_args()
     compression(arguments.data / "sentence_compression")
     news = arguments.data / "news_topics"
-    texts = {Path(row["file"]).stem: (news / row["file"]).read_text() for row in truth(news)}
+    texts = {Path(row["file"]).stem: (news / row["file"]).read_text() for row in truth_of(news)}
     soundness(texts, arguments.sample)
     growth("\n\n".join(texts.values())[:50_000])
 

@@ -1,7 +1,6 @@
 """Word error, invented words and cost of speech recognition, on sets with a `transcript`."""
 
 import argparse
-import json
 import re
 import resource
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks.harness import truth_of
 from processors.search.words import plain, words
 from processors.speech.catalog import prepare_speech
 from processors.speech.transcription import Transcriber
@@ -49,7 +49,7 @@ def transcribe(path, whisper):
 
 
 def report(folder, whisper, verbose):
-    lines = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
+    lines = truth_of(folder)
     start = time.process_time()
     results = [transcribe(folder / line["file"], whisper) for line in lines]
     seconds = sum(duration for _, duration in results)

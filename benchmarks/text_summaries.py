@@ -5,7 +5,6 @@ sentences. The constants were tuned on the even lines of each truth file; the od
 """
 
 import argparse
-import json
 import re
 import time
 from pathlib import Path
@@ -17,6 +16,7 @@ from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
+from benchmarks.harness import truth_of
 from processors.text.reading import read_document
 from processors.text.sentences import on_one_line, split_sentences
 from processors.text.summaries.documents import summarise
@@ -59,7 +59,7 @@ def first_sentences(text, count):
 
 
 def load(folder):
-    rows = map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines())
+    rows = truth_of(folder)
     return [((folder / row["file"]).read_text(encoding="utf-8"), row) for row in rows]
 
 

@@ -5,7 +5,6 @@ Copies and versions are simulated from the articles.
 """
 
 import argparse
-import json
 import random
 import textwrap
 import time
@@ -18,7 +17,7 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.harness import condense
+from benchmarks.harness import condense, truth_of
 from processors.text.embedding import DocumentEncoder
 from processors.text.features import analyse_document
 from processors.text.redundancy.comparison import compare
@@ -98,7 +97,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     folder = parser.parse_args().data / "news_topics"
-    rows = map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines())
+    rows = truth_of(folder)
     truth = {row["file"]: row["topic"] for row in rows}
     encoder = DocumentEncoder(ExtractionSettings(), print)
     analyse_document(b"Loads what is loaded on first use.", TextSettings(), encoder)

@@ -1,7 +1,6 @@
 """Clocks, moments and the summary on simulated trips, and occasions on undated albums."""
 
 import argparse
-import json
 import random
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.harness import condense, pair_scores
+from benchmarks.harness import condense, pair_scores, truth_of
 from benchmarks.summaries import judge, rival_picks
 from benchmarks.trip import read_scenes, simulate, with_exif
 from processors.grouping.partitions import group_by
@@ -128,7 +127,7 @@ def run_trips(folder, home, seeds):
 
 
 def run_albums(folder, home):
-    truth = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+    truth = truth_of(folder)
     albums = {Path(row["file"]).name: row["album"] for row in truth}
     result = condense([folder / "files"], home, "albums")
     occasions = {moment["id"]: moment["occasion"] for moment in result["moments"]}

@@ -1,13 +1,14 @@
 """A simulated trip: real photos of real scenes, with invented cameras, clocks and times."""
 
 import io
-import json
 import random
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from PIL import ExifTags, Image
+
+from benchmarks.harness import truth_of
 
 START = datetime(2024, 7, 3, 9)
 HOUR, DAY = 3600, 86400
@@ -40,7 +41,7 @@ class Shot:
 
 def read_scenes(folder):
     scenes = defaultdict(list)
-    for row in map(json.loads, (folder / "truth.jsonl").read_text().splitlines()):
+    for row in truth_of(folder):
         scenes[row["group"]].append(row["file"])
     return scenes
 

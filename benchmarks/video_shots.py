@@ -4,7 +4,6 @@ It needs `uv pip install --no-deps scenedetect`.
 Usage: python -m benchmarks.video_shots DATA [FILMS]
 """
 
-import json
 import os
 import sys
 import time
@@ -16,6 +15,7 @@ from scenedetect import AdaptiveDetector, ContentDetector, detect
 from threadpoolctl import threadpool_limits
 
 from benchmarks.footage import Studio
+from benchmarks.harness import truth_of
 from processors.video.frames import Frame
 from processors.video.reading import open_clip
 from processors.video.shots import ShotFinder
@@ -75,8 +75,7 @@ def measure(title, clips):
 def main(data, films=4):
     threadpool_limits(1)
     labelled = []
-    for line in (data / "video_shots" / "truth.jsonl").read_text().splitlines():
-        truth = json.loads(line)
+    for truth in truth_of(data / "video_shots"):
         transitions = [(a, b, "cut" if a == b else "dissolve") for a, b in truth["transitions"]]
         labelled.append((data / "video_shots" / truth["file"], truth["fps"], transitions))
     for method in METHODS.values():

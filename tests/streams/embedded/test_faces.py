@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PIL import Image, ImageOps
 
-from benchmarks.people import faces_by_name, read_truth, subjects
+from benchmarks.harness import truth_of
+from benchmarks.people import faces_by_name, subjects
 from processors.faces.catalog import SFACE_FILE
 from processors.grouping.partitions import group_by
 from tests.support.faces import astronaut, fill_models_folder, tiny_sface
@@ -58,7 +59,7 @@ def test_without_people_faces_only_count_toward_quality(keepwell, portraits):
 
 @pytest.mark.usefixtures("models")
 def test_three_people_are_told_apart(keepwell, shared_data, tmp_path):
-    rows = group_by(read_truth(shared_data / "lfw"), lambda row: row["person"])
+    rows = group_by(truth_of(shared_data / "lfw"), lambda row: row["person"])
     chosen = [photos[:2] for _, photos in sorted(rows.items()) if len(photos) >= 3][:3]
     (folder := tmp_path / "news").mkdir()
     for place, photos in enumerate(chosen):
