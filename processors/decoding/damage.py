@@ -12,7 +12,7 @@ _JPEG_FILLER = bytes(range(1, 255)) * 4
 
 
 def has_end_marker(jpeg: bytes) -> bool:
-    return _end_marker_at(jpeg) >= 0
+    return jpeg.rfind(_JPEG_END, _scan_start(jpeg)) >= 0
 
 
 def add_end_marker(jpeg: bytes) -> bytes:
@@ -29,7 +29,7 @@ def ends_in_grey(image: Image.Image) -> bool:
 
 def ends_early(jpeg: bytes) -> bool:
     """A decoder that has the whole picture never looks at bytes put before the end marker."""
-    body = jpeg[: _end_marker_at(jpeg)]
+    body = jpeg[: jpeg.find(_JPEG_END, _scan_start(jpeg))]
     return _pixel_checksum(body + _JPEG_END) != _pixel_checksum(body + _JPEG_FILLER + _JPEG_END)
 
 
@@ -59,8 +59,8 @@ def _pixel_checksum(jpeg: bytes) -> int:
         return zlib.crc32(image.tobytes())
 
 
-def _end_marker_at(jpeg: bytes) -> int:
+def _scan_start(jpeg: bytes) -> int:
     stream = BytesIO(jpeg)
     # Opening reads past the headers, and so past any thumbnail with an end marker of its own.
     with Image.open(stream, formats=["JPEG"]):
-        return jpeg.find(_JPEG_END, stream.tell())
+        return stream.tell()

@@ -18,6 +18,7 @@ from processors.decoding.damage import (
 )
 from processors.decoding.metadata import Tags, read_tags
 from processors.decoding.raw import Size, render
+from processors.decoding.resampling import resample
 from processors.decoding.sniffing import RAW, picture_format
 from schemas.errors import FailureCode, ItemError
 
@@ -144,7 +145,7 @@ def _decode_raw(data: bytes, longest_side: int, max_pixels: int) -> Picture:
 
 def _small_srgb(image: Image.Image, source: Image.Image, size: Size, drafted: Draft) -> Image.Image:
     box = drafted[1] if drafted else None
-    image = image.resize(size, Image.Resampling.LANCZOS, box, reducing_gap=2)
+    image = resample(image, size, Image.Resampling.LANCZOS, box)
     primaries = source.info.get("nclx_profile", {}).get("color_primaries")
     image = to_srgb(image, source.info.get("icc_profile"), primaries)
     image.info = {}

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from processors.decoding.resampling import resample
 from processors.photos.focus import judge_focus
 from processors.photos.score import combined_score
 from processors.photos.tiles import Plane, floor_of, tile_means
@@ -42,7 +43,7 @@ def assess(image: Image.Image, low_compression: float = 1.0, faces: Faces | None
 def _at_judging_size(grey: Image.Image) -> Plane:
     scale = QUALITY_SIZE / max(grey.size)
     width, height = (max(round(side * scale), 1) for side in grey.size)
-    return np.asarray(grey.resize((width, height), Image.Resampling.LANCZOS), np.float32)
+    return np.asarray(resample(grey, (width, height), Image.Resampling.LANCZOS), np.float32)
 
 
 def _low_noise(grey: Plane, white: float) -> float:

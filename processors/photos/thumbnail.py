@@ -5,6 +5,8 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw
 
+from processors.decoding.resampling import resample
+
 THUMBNAIL_SIZE = 320
 
 
@@ -12,7 +14,7 @@ def shrunk(image: Image.Image, longest_side: int) -> Image.Image:
     """Pillow's own `thumbnail` leaves no pixels of a thin strip."""
     scale = min(1, longest_side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+    return resample(image, size, Image.Resampling.BICUBIC)
 
 
 def make_preview(image: Image.Image) -> bytes:
