@@ -1,21 +1,15 @@
-"""Where the extractor's time goes, and what the int8 embedding gives up against fp32."""
+"""What the int8 embedding gives up against fp32."""
 
 import argparse
 import json
-import time
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
-from processors.concepts.scoring import ConceptScorer
 from processors.decoding.pictures import decode
-from processors.extractor import DECODED_SIZE, Extractor
-from processors.matching.local_features import describe
+from processors.extractor import DECODED_SIZE
 from processors.models.catalog import prepare_embedding, prepare_tower
 from processors.models.siglip import ImageEncoder, TextEncoder
-from processors.photos.quality import assess
-from processors.photos.thumbnail import make_thumbnail
 from schemas.settings.extraction import ExtractionSettings
 
 SETTINGS = ExtractionSettings()
@@ -29,32 +23,6 @@ def read_set(folder):
 
 def pixels(data):
     return decode(data, DECODED_SIZE, SETTINGS.max_pixels).image
-
-
-def report_stages(folder, extractor, fast, exact):
-    seconds, thumbnails, scorer = defaultdict(list), [], ConceptScorer()
-
-    def timed(stage, function, argument):
-        start = time.process_time()
-        result = function(argument)
-        seconds[stage].append(time.process_time() - start)
-        return result
-
-    for _, data in read_set(folder) * 3:
-        image = timed("decoding", pixels, data)
-        timed("concepts", scorer.best, timed("embedding", fast.embed, image))
-        timed("local features", describe, image)
-        timed("quality", assess, image)
-        thumbnails.append(len(timed("thumbnail", make_thumbnail, image)))
-        timed("whole extractor", extractor.extract, data)
-        timed("embedding in fp32", exact.embed, image)
-
-    print(f"{folder.name}: mean CPU time a photo, one thread")
-    for stage, times in seconds.items():
-        print(f"  {stage:18} {1000 * np.mean(times):6.1f} ms")
-    ratio = np.mean(seconds["embedding in fp32"]) / np.mean(seconds["embedding"])
-    print(f"  int8 is {ratio:.2f} times as fast as fp32")
-    print(f"  a thumbnail takes {np.mean(thumbnails) / 1000:.1f} KB")
 
 
 def report_fidelity(folder, fast, exact):
@@ -72,12 +40,11 @@ def report_fidelity(folder, fast, exact):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="holds fullsize/ and flickr8k/")
+    parser.add_argument("--data", type=Path, required=True, help="holds flickr8k/")
     data = parser.parse_args().data
 
     graph = prepare_embedding(SETTINGS, print)
     fast, exact = ImageEncoder(graph), ImageEncoder(prepare_tower("image-fp32", SETTINGS, print))
-    report_stages(data / "fullsize", Extractor(SETTINGS, graph, threads=1), fast, exact)
     report_fidelity(data / "flickr8k", fast, exact)
 
 

@@ -1,13 +1,12 @@
 """What a user would assemble for the same job. Runs in an environment of its own.
 
 It needs torch, transformers, pillow, opencv-python-headless and numpy.
-Usage: usual_stack.py FOLDER YUNET_FILE
 """
 
+import argparse
 import hashlib
 import os
-import sys
-from functools import cache
+from functools import cache, partial
 from multiprocessing import Pool
 from pathlib import Path
 
@@ -20,7 +19,7 @@ SIZE, NEIGHBOURS, INLIERS = 640, 8, 20
 
 
 @cache
-def tools():
+def tools(yunet_file):
     import torch
     from transformers import SiglipVisionModel
 
@@ -28,14 +27,17 @@ def tools():
     torch.set_grad_enabled(False)
     cv2.setNumThreads(1)
     model = SiglipVisionModel.from_pretrained(MODEL).eval()
-    yunet = cv2.FaceDetectorYN.create(sys.argv[2], "", (SIZE, SIZE))
+    yunet = cv2.FaceDetectorYN.create(yunet_file, "", (SIZE, SIZE))
     return torch, model, yunet, cv2.SIFT.create(1000)
 
 
-def analyse(path):
-    torch, model, yunet, sift = tools()
+def analyse(path, options):
+    torch, model, yunet, sift = tools(options.yunet)
     hashlib.sha256(path.read_bytes()).hexdigest()
-    image = Image.open(path).convert("RGB")
+    image = Image.open(path)
+    if options.draft:
+        image.draft("RGB", (SIZE, SIZE))
+    image = image.convert("RGB")
     image.thumbnail((SIZE, SIZE))
     image = ImageOps.exif_transpose(image)
     pixels = np.asarray(image.resize((224, 224)), np.float32).transpose(2, 0, 1) / 127.5 - 1
@@ -61,8 +63,13 @@ def agree(first, second):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--yunet", required=True, help="its ONNX file")
+    parser.add_argument("--draft", action="store_true", help="decode JPEGs at a reduced size")
+    options = parser.parse_args()
     with Pool(len(os.sched_getaffinity(0))) as pool:
-        photos = pool.map(analyse, sorted(Path(sys.argv[1]).iterdir()), chunksize=1)
+        photos = pool.map(partial(analyse, options=options), sorted(options.folder.iterdir()), 1)
         vectors, features, faces = zip(*photos, strict=True)
         vectors = np.stack(vectors)
         nearest = np.argsort(-vectors @ vectors.T)[:, 1 : NEIGHBOURS + 1]
