@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 from itertools import combinations
@@ -27,6 +28,11 @@ def condense(paths, home, collection):
     return json.loads(
         subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
     )
+
+
+def children_cpu():
+    """In seconds, of the commands that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def pair_scores(found_groups, true_groups):

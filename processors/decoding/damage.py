@@ -12,7 +12,7 @@ _JPEG_FILLER = bytes(range(1, 255)) * 4
 
 
 def has_end_marker(jpeg: bytes) -> bool:
-    return jpeg.rfind(_JPEG_END, _scan_start(jpeg)) >= 0
+    return jpeg.endswith(_JPEG_END) or jpeg.rfind(_JPEG_END, _scan_start(jpeg)) >= 0
 
 
 def add_end_marker(jpeg: bytes) -> bytes:

@@ -12,7 +12,7 @@ _LARGEST_REDUCTION = 4
 def resample(
     image: Image.Image, size: tuple[int, int], kernel: Image.Resampling, box: Box | None = None
 ) -> Image.Image:
-    """pic-scale has the same kernels in SIMD. It differs by rounding, unless it enlarges."""
+    """pic-scale has the same kernels in SIMD, and differs by half a level unless it enlarges."""
     sides = zip(size, image.size, strict=True)
     is_mild_reduction = all(new < old < _LARGEST_REDUCTION * new for new, old in sides)
     if is_mild_reduction and image.mode in ("L", "RGB") and box in (None, (0, 0, *image.size)):

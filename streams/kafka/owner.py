@@ -27,8 +27,8 @@ T = TypeVar("T")
 MARKER = b"/"
 MAX_RECORDS = 200
 FETCH_BYTES = 8 * 1024**2
-# Records that arrive this close together share one transaction and one summary.
-GATHER_S = 0.25
+# Records share one transaction and one summary until there is a lull, or the first has waited long.
+LULL_S, LONGEST_WAIT_S = 0.25, 1.5
 
 
 class UnusableStoreError(KeepwellError):
@@ -146,16 +146,17 @@ class Owner:
         log.info("Partition %d: taking up the journal at %d of %d.", self._number, applied + 1, end)
 
     async def _poll(self, consumer: AIOKafkaConsumer) -> list[Any]:
-        messages: list[Any] = []
         found = await consumer.getmany(timeout_ms=500, max_records=MAX_RECORDS)
-        messages += found.get(self._journal, ())
-        if 0 < len(messages) < MAX_RECORDS and self.caught_up:
-            await asyncio.sleep(GATHER_S)
-        while 0 < len(messages) < MAX_RECORDS:
-            found = await consumer.getmany(timeout_ms=20, max_records=MAX_RECORDS - len(messages))
-            if not found:
-                break
-            messages += found[self._journal]
+        messages: list[Any] = found.get(self._journal, [])
+        deadline, counted = time.monotonic() + LONGEST_WAIT_S, 0
+        while counted < len(messages) < MAX_RECORDS and time.monotonic() < deadline:
+            counted = len(messages)
+            if self.caught_up:
+                await asyncio.sleep(LULL_S)
+            while (room := MAX_RECORDS - len(messages)) and (
+                found := await consumer.getmany(timeout_ms=20, max_records=room)
+            ):
+                messages += found[self._journal]
         return messages
 
     async def _find_stale(self, state: PartitionStore) -> None:

@@ -1,6 +1,7 @@
 """Writing input events, and waiting for a batch."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -26,10 +27,13 @@ async def send(
 ) -> None:
     """Returns once Kafka has them all."""
     sends = []
-    for event in inputs:
+    # Dealt out in turn. By a hash, one extractor gets more of a batch, which then waits for it.
+    for turn, event in enumerate(inputs, random.getrandbits(16)):
         topic: Topic = "decisions" if isinstance(event, events.DecisionsEvent) else "items"
         value = event.model_dump_json(exclude_none=True).encode()
-        sends.append(await producer.send(cluster.name(topic), value, event.id.encode()))
+        name = cluster.name(topic)
+        partition = turn % len(await producer.partitions_for(name))
+        sends.append(await producer.send(name, value, event.id.encode(), partition))
         if len(sends) >= IN_FLIGHT:
             await asyncio.gather(*sends)
             sends.clear()

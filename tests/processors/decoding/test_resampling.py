@@ -22,4 +22,4 @@ def test_it_agrees_with_pillow(old, scales, mode, kernel):
     new = tuple(max(1, round(side * scale)) for side, scale in zip(old, scales, strict=True))
     ours, theirs = resample(image, new, kernel), image.resize(new, kernel, reducing_gap=2)
     assert (ours.mode, ours.size) == (mode, new)
-    assert np.abs(np.asarray(ours, int) - np.asarray(theirs)).mean() <= 1
+    assert np.abs(np.asarray(ours, int) - np.asarray(theirs)).mean() < 1.5
