@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import cv2
 import faiss
@@ -22,6 +23,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import condense
 from benchmarks.lifetime import POOL_SETS, Lifetime
+from processors.grouping.neighbours import SEGMENT
 from schemas.keep import Keep
 from schemas.settings.combined import Settings
 from schemas.states import MAX_MEMBERS
@@ -31,7 +33,9 @@ from streams.store import views
 from streams.store.store import Store
 
 NAME = "life"
-SIZES, WINDOW = (10_000, 30_000, 100_000, 300_000, 1_000_000), 5000
+SIZES, FILLING_BATCH = (10_000, 30_000, 100_000, 300_000, 1_000_000), 2000
+FILLING = Settings(neighbours=1, min_similarity=1)
+FILLING_FACES = 8
 QUERIES, NEAREST = 500, 16
 # Each real photo's keypoints and thumbnail are stored once, under the fingerprint that ends them.
 SHARE_FEATURES = """
@@ -65,9 +69,9 @@ class Cost:
         )
 
 
-def apply(condensator, records):
+def apply(condensator, records, at_a_time=SAVE_AT_MOST):
     cost, records = Cost(), iter(records)
-    while batch := list(islice(records, SAVE_AT_MOST)):
+    while batch := list(islice(records, at_a_time)):
         cpu, wall = time.process_time(), time.perf_counter()
         condensator.apply(batch)
         with condensator.store.reading():
@@ -122,9 +126,13 @@ def small(lifetime, *_):
                 )
 
 
-def million(lifetime, _, arguments):
-    """Goes on where an earlier run stopped."""
-    path, figures = arguments.folder / "million" / "collections.db", arguments.folder / "cost.json"
+def million(lifetime, _, folder):
+    """Goes on where an earlier run stopped.
+
+    What leads up to each size is measured. The rest is filled in large batches, with no geometry and
+    with few faces to speak for a person.
+    """
+    path, figures = folder / "million" / "collections.db", folder / "cost.json"
     if not path.exists():
         Store(path).close()
         with closing(sqlite3.connect(path)) as db:
@@ -132,23 +140,26 @@ def million(lifetime, _, arguments):
     costs = json.loads(figures.read_text()) if figures.exists() else {}
     with Store(path) as store:
         collection, settings = store.ensure(NAME), Settings()
-        condensator = Condensator(store, settings)
+        condensator, filler = Condensator(store, settings), Condensator(store, FILLING)
+        filler.indexes = condensator.indexes
         records = lifetime.records(NAME, collection.latest_revision)
         print(f"Starting: {apply(condensator, islice(records, 1))}", flush=True)
         lookalikes = condensator.indexes.of(NAME).lookalikes
         for size in [size for size in SIZES if size > collection.totals.items] or SIZES[-1:]:
-            lookalikes.count = settings.neighbours if size == SIZES[0] else arguments.between
-            while (missing := size - WINDOW - collection.totals.items) > 0:
-                cost = apply(condensator, islice(records, min(missing, 2 * WINDOW)))
-                print(f"  up to {collection.totals.items:,}: {cost}", flush=True)
+            # Long enough for the index to seal a segment.
+            measured, lookalikes.count = min(size // 2, SEGMENT), FILLING.neighbours
+            while (missing := size - measured - collection.totals.items) > 0:
+                with patch("processors.faces.neighbourhood.SAMPLE", FILLING_FACES):
+                    cost = apply(filler, islice(records, min(missing, 20_000)), FILLING_BATCH)
+                print(f"  filled to {collection.totals.items:,}: {cost}", flush=True)
             lookalikes.count = settings.neighbours
-            cost = apply(condensator, islice(records, WINDOW))
+            cost = apply(condensator, islice(records, measured))
             found = recall(lookalikes.index, collection.pictures)
             print(f"At {size:,}: {cost}, recall {found:.3f}", flush=True)
             costs[str(size)] = 1000 * cost.cpu / cost.items
             figures.write_text(json.dumps(costs))
         print(collection.totals)
-    plot(costs, arguments.folder / "growth.png")
+    plot(costs, folder / "growth.png")
 
 
 def plot(costs, path):
@@ -170,12 +181,6 @@ def main():
     parser.add_argument("run", choices=runs)
     parser.add_argument("--data", type=Path, required=True, help=f"holds {', '.join(POOL_SETS)}")
     parser.add_argument("--folder", type=Path, required=True, help="keeps the pool and the million")
-    parser.add_argument(
-        "--between",
-        type=int,
-        default=Settings().neighbours,
-        help="neighbours between the measured stretches; fewer get there sooner",
-    )
     arguments = parser.parse_args()
     # As the command does.
     gc.set_threshold(50_000, 20)
@@ -186,7 +191,7 @@ def main():
         condense([arguments.data / name / "files" for name in POOL_SETS], home, "pool")
     with Store(home / "collections.db") as store:
         pool = store.collection("pool")
-        runs[arguments.run](Lifetime(pool), pool, arguments)
+        runs[arguments.run](Lifetime(pool), pool, arguments.folder)
 
 
 if __name__ == "__main__":
