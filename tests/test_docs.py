@@ -9,7 +9,7 @@ import pytest
 
 from schemas.events import TOPIC_EVENTS
 from schemas.generate import generated_files
-from streams.cli.catalogue import entries
+from streams.cli.catalogue import entries, load
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,10 +36,29 @@ def test_each_command_is_documented():
     assert [name for name in names if f"keepwell {name}" not in text] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|entity:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:|entity:)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_shown_and_their_options_exist(page):
+    for name, rest in re.findall(
+        r"(?:^|`|run )keepwell ([a-z][a-z-]*)([^`#\n]*)", page.read_text(), re.M
+    ):
+        command = load(name)
+        if hasattr(command, "commands") and rest.split():
+            command = command.commands[rest.split()[0]]
+        known = {option for each in command.params for option in each.opts + each.secondary_opts}
+        assert set(re.findall(r"(?<!\S)--[a-z-]+", rest.replace("[", " "))) <= {*known, "--help"}
 
 
 def test_the_readme_lists_every_page():

@@ -14,7 +14,7 @@ _HOST = re.compile(
 
 class SourceSettings(Model):
     allow_root: list[Path] = []
-    """A folder that published items may be read from. With none, no file may be."""
+    """A folder that published items may be read from. With none, only the demo's may be."""
     allow_host: list[str] = []
     """A `host` (ports 80 and 443), `host:port` or `s3://bucket/prefix` that may be read from."""
     s3_endpoint: str | None = Field(None, pattern="^https?://")
