@@ -9,6 +9,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 KEEPWELL = str(Path(sys.executable).with_name("keepwell"))
 
 
@@ -33,6 +35,12 @@ def condense(paths, home, collection):
 def children_cpu():
     """In seconds, of the commands that have ended."""
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def cpu_of(server):
+    """In seconds, with its analysis processes."""
+    parent = psutil.Process(server.process.pid)
+    return sum(sum(one.cpu_times()[:2]) for one in (parent, *parent.children(recursive=True)))
 
 
 def pair_scores(found_groups, true_groups):

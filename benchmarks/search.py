@@ -1,11 +1,9 @@
 """Ranking, the cut-off and a first search, through the real commands."""
 
 import argparse
-import resource
-import time
 from collections import defaultdict
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 from benchmarks.harness import lines, truth_of
 from benchmarks.search_queries import ABSENT, LANGUAGES, OBJECTS, SUBJECTS
@@ -13,8 +11,6 @@ from processors.annotation.evaluation import score_run
 from schemas.settings.extraction import ExtractionSettings
 from tests.support.commands import Keepwell
 from tests.support.serving import Server
-
-FIRST_SEARCHES = 3
 
 
 def condensed(keepwell, data, name):
@@ -95,22 +91,8 @@ def cut_off(keepwell, options):
         print(f"{name}: nothing for {silent}/{len(foreign)} queries of another data set")
 
 
-def first_search(keepwell, options):
-    """Of the collections that the other parts have condensed."""
-
-    def seconds(arguments):
-        began, used = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        keepwell("search", *arguments, "a dog in a wind tunnel")
-        cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
-        return time.monotonic() - began, cpu
-
-    for what in "flickr8k", "cranfield", "--all":
-        wall, cpu = map(median, zip(*(seconds([what]) for _ in range(FIRST_SEARCHES)), strict=True))
-        print(f"keepwell search {what}: {wall:.2f} s, {cpu:.2f} s of CPU")
-
-
 def main():
-    parts = {part.__name__: part for part in (flickr8k, cranfield, cut_off, first_search)}
+    parts = {part.__name__: part for part in (flickr8k, cranfield, cut_off)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--home", type=Path, required=True, help="keeps the analysed collections")

@@ -1,97 +1,88 @@
-"""Time text queries on a warm server with a small and a large simulated collection.
-
-The vectors are made up. Captions, abstracts and queries are real, and no query is sent twice.
-"""
+"""Time each kind of search on a warm server, with simulated collections of several sizes."""
 
 import argparse
-import hashlib
+import shutil
 import time
-from itertools import islice
+from base64 import b64encode
 from pathlib import Path
 
 import numpy as np
+import psutil
 
-from benchmarks.harness import lines, truth_of
-from benchmarks.http_api import cpu_of
-from processors.models.catalog import DOCUMENT_MODEL, DOCUMENT_SIZE
-from schemas.features import Embedding
-from schemas.names import Metadata
+from benchmarks.harness import cpu_of, truth_of
+from benchmarks.searchable import NAME, fill, holiday_photos
 from schemas.settings.extraction import ExtractionSettings
-from streams.condensator.admission import Admission
-from streams.condensator.indexing import index_words
-from streams.store.store import Store
 from tests.support.commands import Keepwell
-from tests.support.records import document, photo
 from tests.support.serving import Server
 
-SMALL, BATCH = 1000, 2000
-QUERIES = 30
+QUERIES, REPEATS = 60, 5
+BY = {"author": "benchmark"}
 
 
-def simulated(data, size):
-    """One item in five is a document, and one in five a photo with a caption."""
-    captions = [row["captions"][-1] for row in truth_of(data / "flickr8k")]
-    texts = [row["text"] for row in lines(data / "cranfield/docs.jsonl") if row["text"].strip()]
-    abstracts, rng = [document("", text) for text in texts[: size // 5]], np.random.default_rng(0)
-    for n in range(size):
-        if n % 5:
-            said = {"en": captions[n // 5 % len(captions)]} if n % 5 == 1 else {}
-            yield photo(f"p{n}", minute=n).model_copy(update={"metadata": Metadata(captions=said)})
-            continue
-        record, vector = abstracts[n // 5 % len(abstracts)], rng.normal(size=DOCUMENT_SIZE)
-        unit = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
-        embedding = Embedding(model=DOCUMENT_MODEL, vector=unit)
-        yield record.model_copy(
-            update={
-                "subject": f"d{n}",
-                "sha256": hashlib.sha256(unit).hexdigest(),
-                "features": record.features.model_copy(update={"embedding": embedding}),
-            }
-        )
+def searches(server, data):
+    """By title: how often, and what to do with each number. No query is sent twice."""
+    captions = [row["captions"][0] for row in truth_of(data / "flickr8k")]
+    questions = [row["query"] for row in truth_of(data / "cranfield")]
+    queries = [query for pair in zip(captions, questions, strict=False) for query in pair]
+    files = [b64encode(file.read_bytes()).decode() for file in holiday_photos(data)]
+    one, ten = [{"item": "p2"}], [{"item": f"p{5 * n + 2}"} for n in range(10)]
+
+    def ask(**request):
+        return server.post(f"{NAME}/search", json=request).raise_for_status().json()
+
+    def label(number):
+        item = f"p{5 * number + 1}"
+        said = {"concept": "gondola", "item": item, "present": True, **BY}
+        server.post(f"{NAME}/labels", json=said).raise_for_status()
+        assert item in [hit["item"] for hit in ask(query="concept:gondola", limit=1000)["results"]]
+
+    return {
+        "words": (QUERIES, lambda n: ask(query=queries[n])),
+        "no query": (REPEATS, lambda _: ask()),
+        "by looks": (REPEATS, lambda _: ask(like=one)),
+        "by looks of a new file": (REPEATS, lambda n: ask(like=[{"content": files[n]}])),
+        "by object": (2, lambda _: ask(like=one, by="object")),
+        "by face": (REPEATS, lambda _: ask(like=one, by="face")),
+        "by kind, ten examples": (REPEATS, lambda _: ask(like=ten, by="kind")),
+        "a label, and its search": (REPEATS, label),
+    }
 
 
-def fill(home, name, records):
-    """Stores and indexes them, and leaves out the grouping, which search only reads."""
-    with Store(home / "collections.db") as store, store.writing():
-        if store.find(name):
-            return
-        collection = store.ensure(name)
-        while batch := list(islice(records, BATCH)):
-            index_words(collection, Admission(collection, store.outbox).admit(batch))
-        collection.changes.note("collection")
-
-
-def measure(server, name, queries):
-    """CPU time is of all threads. On a busy machine it is the figure to go by."""
-
-    def seconds(query):
+def measure(server, data):
+    def milliseconds(search, number):
         began, used = time.perf_counter(), cpu_of(server)
-        server.read(f"{name}/search", query=query)
-        return time.perf_counter() - began, cpu_of(server) - used
+        search(number)
+        return 1000 * (time.perf_counter() - began), 1000 * (cpu_of(server) - used)
 
-    first = seconds(f"a first search of {name}")
-    median, slow = np.percentile([seconds(query) for query in queries], [50, 95], axis=0)
-    for label, (wall, cpu) in {"first": first, "median": median, "95th percentile": slow}.items():
-        print(f"{name} items, {label}: {1000 * wall:.0f} ms, {1000 * cpu:.0f} ms of CPU")
-    return slow[0]
+    server.put(f"{NAME}/concepts/gondola", json=BY).raise_for_status()
+    for title, (repeats, search) in searches(server, data).items():
+        first, *rest = (milliseconds(search, number) for number in range(repeats + 1))
+        times = first, *np.percentile(rest, [50, 95], axis=0)
+        cells = (f"{wall:,.0f} ({cpu:,.0f})" for wall, cpu in times)
+        memory = psutil.Process(server.process.pid).memory_info()
+        own = f"{(memory.rss - memory.shared) / 1e6:,.0f}"
+        print(f"{title:<24}" + "".join(f"{cell:>18}" for cell in (*cells, own)), flush=True)
+    server.delete(f"{NAME}/concepts/gondola").raise_for_status()
+    peak = Path(f"/proc/{server.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    print(f"At most {int(peak) * 1024 / 1e6:,.0f} MB, with the mapped models and libraries.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--home", type=Path, required=True, help="keeps the simulated collections")
-    parser.add_argument("--items", type=int, default=100_000)
+    parser.add_argument("--scratch", type=Path, required=True, help="keeps the collections")
+    parser.add_argument("--items", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
     options = parser.parse_args()
-    for size in SMALL, options.items:
-        fill(options.home, str(size), simulated(options.data, size))
-    captions = [row["captions"][0] for row in truth_of(options.data / "flickr8k")]
-    questions = [row["query"] for row in truth_of(options.data / "cranfield")]
-    queries = [query for pair in zip(captions, questions, strict=False) for query in pair]
-    with Keepwell(options.home, cache=ExtractionSettings().cache) as keepwell:
-        server = Server(keepwell)
-        few = measure(server, str(SMALL), queries[: 2 * QUERIES])
-        many = measure(server, str(options.items), queries[2 * QUERIES : 4 * QUERIES])
-    print(f"The larger takes {many / few:.2f}x as long at the 95th percentile.")
+    for size in options.items:
+        home, unfinished = options.scratch / str(size), options.scratch / "unfinished"
+        if not home.exists():
+            shutil.rmtree(unfinished, ignore_errors=True)
+            fill(unfinished, options.data, size)
+            unfinished.rename(home)
+        headings = "first", "median", "95th percentile", "server's own MB"
+        print(f"\n{f'{size:,} items: ms (CPU)':<24}" + "".join(f"{one:>18}" for one in headings))
+        with Keepwell(home, cache=ExtractionSettings().cache) as keepwell:
+            measure(Server(keepwell), options.data)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.http_api import cpu_of
+from benchmarks.harness import cpu_of
 from processors.photos.thumbnail import make_thumbnail
 from schemas.features import Location
 from schemas.results import Copies, Moment, Occasion, Scene

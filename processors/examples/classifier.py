@@ -3,6 +3,7 @@
 import numpy as np
 
 from processors.search.evidence import Evidence, Mask, Scores
+from processors.search.matrix import AnyMatrix, best_cosines
 
 BACKGROUND = 2000
 _REGULARISATION = 10
@@ -14,25 +15,25 @@ _SAME_KIND = 0.85
 _SAME_ITEM = 0.999
 
 
-def same_kind(items: Scores, usable: Mask, like: Scores, unlike: Scores) -> Evidence:
+def same_kind(items: AnyMatrix, usable: Mask, like: Scores, unlike: Scores) -> Evidence:
     """Scores run from 0 for the usual item to about 1 for the examples."""
-    nearest = (items @ like.T).max(axis=1)
+    nearest = best_cosines(items, like)
     # The collection stands in for wrong answers, but for those of it that are clearly right.
     background = sample(items, usable & (nearest < _SAME_KIND))
     scores = trained(items, like, unlike, background) if len(background) else nearest
     # Examples score better than the items that they stand for, the more so the fewer they are.
     typical = len(like) / (len(like) + 1)
-    wanted = usable & (nearest > (items @ unlike.T).max(axis=1, initial=-1))
+    wanted = usable & (nearest > best_cosines(items, unlike))
     relevant = (scores >= _RELEVANT * typical) | (nearest > _SAME_ITEM)
     return Evidence("classifier", scores * wanted, wanted & relevant)
 
 
-def sample(rows: Scores, chosen: Mask) -> Scores:
+def sample(rows: AnyMatrix, chosen: Mask) -> Scores:
     found = np.flatnonzero(chosen)
     return rows[found[:: len(found) // BACKGROUND + 1]]
 
 
-def trained(rows: Scores, like: Scores, unlike: Scores, background: Scores) -> Scores:
+def trained(rows: AnyMatrix, like: Scores, unlike: Scores, background: Scores) -> Scores:
     from sklearn.linear_model import LogisticRegression
 
     sets = (like, 1), (unlike, _MARKED_SHARE), (background, 1)

@@ -7,6 +7,7 @@ import numpy as np
 from processors.examples.classifier import sample, trained
 from processors.faces.sightings import Thresholds
 from processors.search.evidence import Mask, Scores
+from processors.search.matrix import AnyMatrix, best_cosines
 
 # The score of a face that is only just alike enough.
 _LEAST_SCORE = 0.5
@@ -25,17 +26,14 @@ def common_faces(examples: Sequence[Scores], thresholds: Thresholds) -> Scores:
 
 
 def same_face(
-    faces: Scores, like: Scores, unlike: Scores, thresholds: Thresholds
+    faces: AnyMatrix, lengths: Scores, like: Scores, unlike: Scores, thresholds: Thresholds
 ) -> tuple[Scores, Mask]:
     """The embedder's own thresholds say who it may be, and the classifier orders those."""
-    cosines = faces @ like.T
-    nearest = cosines.max(axis=1)
+    nearest = best_cosines(faces, like)
     # Halfway, so that neither one odd example nor one lucky likeness decides.
-    likeness = (nearest + cosines.mean(axis=1)) / 2
-    relevant = (likeness >= thresholds.same) | (
-        nearest >= _SAME_FACE * np.linalg.norm(faces, axis=1)
-    )
-    relevant &= nearest > (faces @ unlike.T).max(axis=1, initial=0)
+    likeness = (nearest + faces @ like.mean(axis=0)) / 2
+    relevant = (likeness >= thresholds.same) | (nearest >= _SAME_FACE * lengths)
+    relevant &= nearest > best_cosines(faces, unlike, least=0)
     lead = (likeness - thresholds.same) / (1 - thresholds.same)
     scores = _LEAST_SCORE + (1 - _LEAST_SCORE) * lead
     background = sample(faces, likeness < thresholds.plausible)

@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from processors.matching.geometry import MIN_MATCHES, consistent, match
 from processors.matching.picture import Picture
 from processors.matching.verification import scene_fit
 from processors.search.evidence import Evidence, Mask, Scores
+from processors.search.matrix import EXAMPLES_AT_ONCE, AnyMatrix, best_cosines
 
 # How many pairs of an example and a photo are compared keypoint by keypoint.
 CHECKED_FOR_LOOKS = 200
@@ -34,9 +36,10 @@ class Specimen(NamedTuple):
 
 
 class Photos(NamedTuple):
-    vectors: Scores
+    vectors: AnyMatrix
     usable: Mask
-    scenes: Sequence[str | None]
+    scenes: NDArray[np.int64]
+    """The same number for the shots of one scene, and 0 for none."""
     picture: Callable[[int], Picture | None]
     """By row."""
 
@@ -45,14 +48,12 @@ def find_alike(
     photos: Photos, like: Sequence[Specimen], unlike: Sequence[Specimen], *, same_object: bool
 ) -> list[Evidence]:
     """Each photo is judged by the example that suits it best."""
-    each = photos.vectors @ np.stack([specimen.vector for specimen in (*like, *unlike)]).T
-    each[~photos.usable] = -1
-    cosines = each[:, : len(like)].max(axis=1)
     budget = CHECKED_FOR_OBJECT if same_object else CHECKED_FOR_LOOKS
-    agreeing = _agreeing(photos, like, each, max(_LEAST_CHECKED, budget // len(like)))
+    cosines, candidates = _compared(photos, like, max(_LEAST_CHECKED, budget // len(like)))
+    agreeing = _agreeing(photos, like, candidates)
 
     verified = agreeing >= _VERIFIED
-    against = each[:, len(like) :].max(axis=1, initial=-1)
+    against = best_cosines(photos.vectors, np.array([specimen.vector for specimen in unlike]))
     wanted = photos.usable & ((against < cosines) | (verified & (against < _NEARLY_THE_SAME)))
     looks = (1 - _distances(photos, cosines) / (1 - _UNRELATED)).clip(0) * wanted
     sureness = ((agreeing - MIN_MATCHES + 1) / (_BEYOND_DOUBT - MIN_MATCHES + 1)).clip(0, 1) ** 0.7
@@ -72,30 +73,44 @@ def find_alike(
     ]
 
 
+def _compared(
+    photos: Photos, like: Sequence[Specimen], count: int
+) -> tuple[Scores, list[list[int]]]:
+    """Each photo's best cosine, and the rows nearest to each example."""
+    best, nearest = np.full(len(photos.usable), -1, np.float32), []
+    for start in range(0, len(like), EXAMPLES_AT_ONCE):
+        some = np.stack([specimen.vector for specimen in like[start : start + EXAMPLES_AT_ONCE]])
+        for cosines in (photos.vectors @ some.T).T:
+            cosines[~photos.usable] = -1
+            np.maximum(best, cosines, out=best)
+            nearest.append(_nearest(cosines, photos.usable, count))
+    return best, nearest
+
+
 def _nearest(scores: Scores, usable: Mask, count: int) -> list[int]:
     rows = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
     return [int(row) for row in rows if usable[row]]
 
 
-def _by_scene(scenes: Sequence[str | None], scores: Scores, verified: Mask) -> tuple[Scores, Mask]:
+def _by_scene(scenes: NDArray[np.int64], scores: Scores, verified: Mask) -> tuple[Scores, Mask]:
     """A shot gains on the best of its scene, and is relevant if another of them is verified."""
-    best: dict[str | None, float] = {}
+    best: dict[int, float] = {}
     for row in _nearest(scores, scores > 0, _RIVALS):
         best[scenes[row]] = max(best.get(scenes[row], 0), scores[row])
     proven = {scenes[row] for row in np.flatnonzero(verified).tolist()}
     lift, led = np.zeros_like(scores), np.zeros_like(verified)
-    for row, scene in enumerate(scenes):
-        if scene and scene in best:
-            lift[row], led[row] = _SCENE_SHARE * (best[scene] - scores[row]), scene in proven
+    for row in np.flatnonzero(np.isin(scenes, list(best.keys() - {0}))).tolist():
+        scene = scenes[row]
+        lift[row], led[row] = _SCENE_SHARE * (best[scene] - scores[row]), scene in proven
     return lift, led & ~verified
 
 
-def _agreeing(photos: Photos, like: Sequence[Specimen], each: Scores, count: int) -> Scores:
+def _agreeing(photos: Photos, like: Sequence[Specimen], candidates: list[list[int]]) -> Scores:
     """The most keypoints that a photo shares with any example, under one affine map."""
-    most = np.zeros(len(each), np.float32)
+    most = np.zeros(len(photos.usable), np.float32)
     load = lru_cache(CHECKED_FOR_LOOKS)(photos.picture)
-    for column, (_, example) in enumerate(like):
-        for row in _nearest(each[:, column], photos.usable, count):
+    for (_, example), rows in zip(like, candidates, strict=True):
+        for row in rows:
             if other := load(row):
                 matches = match(example.keypoints, other.keypoints)
                 fit = scene_fit(example, other, matches, consistent(matches), MIN_MATCHES)

@@ -119,6 +119,10 @@ def vectors_of(faces: Iterable[Sighting]) -> NDArray[np.float32]:
 
 
 def trusted_vectors(faces: Sequence[Sighting]) -> NDArray[np.float32]:
-    """Shortened for want of quality, since unrecognisable faces all resemble one another."""
-    lengths = [1 - THRESHOLDS[face.model].doubt * (1 - face.quality) for face in faces]
+    lengths = [trusted_length(face.model, face.quality) for face in faces]
     return vectors_of(faces) * np.array(lengths, np.float32)[:, None]
+
+
+def trusted_length(model: str, quality: float) -> float:
+    """Short for want of quality, since unrecognisable faces all resemble one another."""
+    return 1 - THRESHOLDS[model].doubt * (1 - quality)

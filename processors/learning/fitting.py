@@ -9,13 +9,14 @@ from processors.learning.learner import learn
 from processors.learning.linear import Linear, Prior, Samples
 from processors.learning.zero_shot import adapted
 from processors.search.evidence import Scores
+from processors.search.matrix import AnyMatrix
 
 
 class Fitted(NamedTuple):
     model: Linear
     bases: fusion.Bases | None
 
-    def odds(self, vectors: Scores) -> Scores:
+    def odds(self, vectors: AnyMatrix) -> Scores:
         own, fused = np.split(self.model.weights, [vectors.shape[1]])
         odds = Linear(own, self.model.bias).odds(vectors)
         return odds + self.bases.features(vectors) @ fused if self.bases else odds

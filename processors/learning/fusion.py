@@ -6,6 +6,7 @@ import numpy as np
 
 from processors.learning.linear import chances
 from processors.search.evidence import Scores
+from processors.search.matrix import AnyMatrix
 
 SELECTED = 32
 # Beside a unit vector, of which about half varies from photo to photo.
@@ -17,13 +18,13 @@ class Bases(NamedTuple):
     """A row for each."""
     bias: float
 
-    def features(self, vectors: Scores) -> Scores:
+    def features(self, vectors: AnyMatrix) -> Scores:
         return np.float32(_SCALE) * self.chances(vectors)
 
     def appended(self, vectors: Scores) -> Scores:
         return np.hstack([vectors, self.features(vectors)])
 
-    def chances(self, vectors: Scores) -> Scores:
+    def chances(self, vectors: AnyMatrix) -> Scores:
         return chances(vectors @ self.weights.T + np.float32(self.bias))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from processors.search.evidence import Scores
+from processors.search.matrix import AnyMatrix
 
 # Odds beyond these are trusted less and less, so that no two scores are rounded into one.
 _SURE = 5
@@ -15,7 +16,7 @@ class Linear(NamedTuple):
     weights: Scores
     bias: float
 
-    def odds(self, vectors: Scores) -> Scores:
+    def odds(self, vectors: AnyMatrix) -> Scores:
         return vectors @ self.weights + np.float32(self.bias)
 
 

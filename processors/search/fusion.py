@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from processors.search.evidence import Evidence, Mask, Scores
+from processors.search.matrix import Places
 from schemas.search import Match
 
 # These say that a text is on a subject, not that it has a word, so AND and NOT pass them over.
@@ -100,12 +101,20 @@ def without_cut_off(outcome: Outcome) -> Scores:
     return np.where(outcome.allowed, outcome.scores, outcome.scores - np.float64(drop))
 
 
-def in_order(
-    rows: NDArray[np.intp], scores: Scores, *ties: NDArray[np.generic]
-) -> NDArray[np.intp]:
-    """Best first. Each of `ties` is ascending, and settles what those before it leave equal."""
-    keys = [key[rows] for key in reversed(ties)]
-    return rows[np.lexsort((*keys, -scores[rows]))]
+def in_order(rows: Places, count: int, scores: Scores, *ties: NDArray[np.floating]) -> Places:
+    """The best `count`. Each of `ties` falls too, and settles what those before it leave equal."""
+    keys = [np.nan_to_num(-key[rows], copy=False, nan=np.inf) for key in (scores, *ties)]
+    # Sorting them all would cost many times as much as scoring them.
+    ahead, level = list[Places](), np.arange(len(rows))
+    for key in keys:
+        if len(level) > count:
+            own = key[level]
+            bar = np.partition(own, count - 1)[count - 1]
+            ahead.append(level[own < bar])
+            level, count = level[own == bar], count - len(ahead[-1])
+    chosen = np.concatenate([*ahead, level[:count]])
+    order: Places = np.lexsort([key[chosen] for key in reversed(keys)])
+    return np.take(rows[chosen], order)
 
 
 def best_first(rows: list[int], scores: Scores, worth: Scores) -> list[int]:

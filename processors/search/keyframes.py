@@ -1,15 +1,17 @@
 """The keyframes of all videos, so that a video is found by any part of it, with a time code."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from processors.models.catalog import EMBEDDING_SIZE
 from processors.search.evidence import Scores
-
-Places = NDArray[np.intp]
+from processors.search.matrix import BLOCK, Matrix, Places
+from processors.vectors import unpacked
 
 
 @dataclass(frozen=True)
@@ -19,23 +21,23 @@ class Keyframes:
     rows: Places = field(default_factory=lambda: np.zeros(0, np.intp))
     """For each keyframe, the row of its video."""
     times: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
-    vectors: Scores = field(default_factory=lambda: np.zeros((0, EMBEDDING_SIZE), np.float32))
+    vectors: Matrix = field(default_factory=partial(Matrix, (0, EMBEDDING_SIZE)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def extended(self, videos: Mapping[int, Sequence[tuple[float, bytes]]]) -> "Keyframes":
-        """With the times and packed vectors of videos in later rows."""
-        new = [(row, *keyframe) for row in sorted(videos) for keyframe in videos[row]]
-        if not new:
-            return self
-        rows, times, packed = zip(*new, strict=True)
-        vectors = np.frombuffer(b"".join(packed), "<f2").reshape(len(new), -1)
-        return Keyframes(
-            np.concatenate([self.rows, rows]),
-            np.concatenate([self.times, times]),
-            np.concatenate([self.vectors, vectors]),
-        )
+    def extended(self, videos: Iterable[tuple[int, Iterable[tuple[float, bytes]]]]) -> "Keyframes":
+        """With the times and packed vectors of videos in later rows, in order."""
+        new = ((row, *keyframe) for row, keyframes in videos for keyframe in keyframes)
+        rows, times, vectors = [self.rows], [self.times], self.vectors
+        while page := list(islice(new, BLOCK)):
+            own_rows, own_times, packed = zip(*page, strict=True)
+            rows.append(np.array(own_rows))
+            times.append(np.array(own_times))
+            looks = unpacked(b"".join(packed)).reshape(len(page), -1)
+            length = len(vectors) + len(page)
+            vectors = vectors.extended(length, np.arange(len(vectors), length), looks)
+        return Keyframes(np.concatenate(rows), np.concatenate(times), vectors)
 
     def best(self, values: Scores) -> Places:
         """For each video, its keyframe with the highest value; the earliest of equals."""

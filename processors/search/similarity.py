@@ -7,6 +7,7 @@ import numpy as np
 
 from processors.concepts.vectors import load_vectors
 from processors.search.evidence import Evidence, Mask, Scores
+from processors.search.matrix import AnyMatrix
 
 
 class CutOff(NamedTuple):
@@ -35,7 +36,7 @@ MEANING_WEIGHT = 0.7
 CLEAR_MEANING = MEANING_WEIGHT * (0.55 - UNRELATED_MEANING)
 
 
-def baselines(photos: Scores) -> Scores:
+def baselines(photos: AnyMatrix) -> Scores:
     """How near each photo is to the average concept."""
     return photos @ _average_concept()
 

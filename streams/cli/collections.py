@@ -44,11 +44,12 @@ def show(
 ) -> None:
     """Show a collection's condensation without reading any photo."""
     from streams.cli.forgetting import recommended
-    from streams.cli.presenting import present, switched_off, write_report
+    from streams.cli.presenting import SHOWN_PICKS, present, switched_off, write_report
 
-    budget = Keep.parse(keep)
+    brief = not (as_json or report or settings.schedule)
+    budget = Keep(count=SHOWN_PICKS) if brief and keep is None else Keep.parse(keep)
     with reach(settings) as access:
-        read = partial(access.condensation, collection)
+        read = partial(access.condensation, collection, brief=brief)
         condensation = recommended(read, budget, settings.schedule)
         if report:
             write_report(report, condensation, partial(access.thumbnail, collection))

@@ -42,9 +42,9 @@ def clips_of(collection: Collection, vectors: Vectors) -> Clips | None:
     if not (sizes := collection.clips.sizes()):
         return None
     found = sorted(
-        (sha256, item, row)
-        for item, row in vectors.rows.items()
-        if (sha256 := vectors.checksums[row]) in sizes
+        (sha256, vectors.ids[row], row)
+        for row in np.flatnonzero(vectors.is_video | vectors.is_audio).tolist()
+        if (sha256 := vectors.checksum(row)) in sizes
     )
     rows = np.array([row for *_, row in found], np.intp)
     stamps = [(sha256, sizes[sha256]) for sha256, *_ in found]

@@ -1,12 +1,9 @@
 """A concept's scores for every item. They are worked out from the stored vectors when asked for."""
 
 import hashlib
-import heapq
 import pickle
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +16,14 @@ from processors.learning.linear import Prior, Samples, chances
 from processors.learning.meaning import as_vector, document_meaning, meaning_of
 from processors.models.catalog import Announce
 from processors.search.evidence import Mask, Scores
+from processors.search.matrix import Matrix
 from schemas.errors import ModelUnavailableError
 from schemas.lessons import Direction, Wording, concept_key
 from schemas.settings.combined import Settings
 from streams.concepts import events
 from streams.concepts.clips import clips_of
 from streams.concepts.training import MOST_LABELS, Outsider, Teaching, teaching
+from streams.memory import Memory
 from streams.search.encoders import document_encoder, picture_encoder
 from streams.search.vectors import Vectors
 from streams.store import concepts
@@ -36,13 +35,13 @@ REMEMBERED = 256
 HINT_ODDS = 3
 
 Rows = NDArray[np.intp]
-T = TypeVar("T")
+_memory = Memory(REMEMBERED)
 
 
 class Space(NamedTuple):
     """Items whose vectors can be compared. A concept has a model for each."""
 
-    vectors: Scores
+    vectors: Matrix
     has_vector: Mask
     prior: Prior | None
     outsiders: list[Outsider]
@@ -66,7 +65,8 @@ class Trained(NamedTuple):
         scores = np.zeros(len(self.vectors), np.float32)
         scores[hinted] = sureness
         for space, fitted in self.models:
-            found = chances(fitted.odds(space.vectors[chosen]) + boost[chosen])
+            odds = fitted.odds(space.vectors if rows is None else space.vectors[rows])
+            found = chances(odds + boost[chosen])
             scores[chosen] = np.where(space.has_vector[chosen], found, scores[chosen])
         if self.event:
             clips = self.event.rows
@@ -128,7 +128,7 @@ class Trainer:
             belief = photos.prior.belief if photos.prior and by_words_alone else np.inf
         hunch = Hunch(looks, belief, mentions(wording, clips.scripts))
         digest = hashlib.blake2b(pickle.dumps((clips.stamps, of_clips, hunch))).digest()
-        verdict = _remembered(
+        verdict = _memory.recall(
             (*self._state, digest), lambda: events.detect(clips, vectors, of_clips, hunch)
         )
         return events.Event(clips.rows, verdict)
@@ -174,11 +174,13 @@ class Trainer:
         vectors = self._vectors
 
         def choose() -> Rows:
-            rows = np.flatnonzero(among).tolist()
-            keyed = ((vectors.checksums[row], vectors.ids[row], row) for row in rows)
-            return np.array([row for *_, row in heapq.nsmallest(BACKGROUND, keyed)], np.intp)
+            rows, lots = np.flatnonzero(among), vectors.lots[among]
+            if len(rows) > BACKGROUND:
+                rows = rows[lots <= np.partition(lots, BACKGROUND)[BACKGROUND]]
+            keyed = sorted((vectors.checksum(row), vectors.ids[row], row) for row in rows.tolist())
+            return np.array([row for *_, row in keyed[:BACKGROUND]], np.intp)
 
-        return _remembered((*self._state, kind), choose)
+        return _memory.recall((*self._state, kind), choose)
 
     @property
     def _state(self) -> tuple[object, int, int]:
@@ -191,7 +193,9 @@ class Trainer:
         digest = hashlib.blake2b(b"".join(part.tobytes() for part in parts)).digest()
         rows = self._background(space.has_vector, kind)
         key = *self._state, kind, digest, space.bases is None
-        return _remembered(key, lambda: fit(space.prior, samples, space.vectors[rows], space.bases))
+        return _memory.recall(
+            key, lambda: fit(space.prior, samples, space.vectors[rows], space.bases)
+        )
 
 
 def _samples(vectors: Vectors, space: Space, taught: Teaching) -> Samples:
@@ -201,11 +205,13 @@ def _samples(vectors: Vectors, space: Space, taught: Teaching) -> Samples:
         *((item, 1.0, weight) for item, weight in taught.hints.items()),
         *((item, 0.0, weight) for item, weight in taught.otherwise_tagged.items()),
     ]
-    found: list[tuple[Scores, float, float]] = [
-        (space.vectors[row], present, weight)
+    known = [
+        (row, present, weight)
         for item, present, weight in said
         if (row := vectors.rows.get(item)) is not None and space.has_vector[row]
     ]
+    looks = space.vectors[[row for row, *_ in known]]
+    found = [(own, present, weight) for own, (_, present, weight) in zip(looks, known, strict=True)]
     found += [(o.vector, o.present, o.weight) for o in space.outsiders if o.vector is not None]
     return Samples.of(found, space.vectors.shape[1])
 
@@ -213,21 +219,3 @@ def _samples(vectors: Vectors, space: Space, taught: Teaching) -> Samples:
 def _rows_of(vectors: Vectors, values: dict[str, float]) -> tuple[Rows, Scores]:
     live = {vectors.rows[item]: value for item, value in values.items() if item in vectors.rows}
     return np.array(list(live), np.intp), np.array(list(live.values()), np.float32)
-
-
-_memory: OrderedDict[Hashable, Any] = OrderedDict()
-_memory_lock = threading.Lock()
-
-
-def _remembered(key: Hashable, make: Callable[[], T]) -> T:
-    with _memory_lock:
-        if key in _memory:
-            _memory.move_to_end(key)
-            known: T = _memory[key]
-            return known
-    made = make()
-    with _memory_lock:
-        _memory[key] = made
-        if len(_memory) > REMEMBERED:
-            _memory.popitem(last=False)
-    return made

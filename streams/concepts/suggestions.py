@@ -1,5 +1,7 @@
 """What to label next."""
 
+import numpy as np
+
 from processors.grouping.partitions import group_by
 from processors.learning.doubts import MOST_DOUBTFUL, most_doubtful
 from processors.models.catalog import Announce
@@ -19,9 +21,8 @@ def doubts(
         raise concepts.unknown(collection, name)
     scores = trained.scores()
     # A copy of a labelled item, or another shot of its scene, has little more to teach.
-    labelled = [vectors.rows[item] for item in trained.taught.labels if item in vectors.rows]
-    groups = {vectors.groups[row] for row in labelled} - {None}
-    settled = vectors.mask(trained.taught.labels) | [group in groups for group in vectors.groups]
+    labelled, groups = vectors.mask(trained.taught.labels), vectors.groups
+    settled = labelled | np.isin(groups, groups[labelled & (groups != 0)])
     # Nor is anyone asked about a spare copy, or about what is excluded or missing.
     settled |= vectors.worth <= 0
     kinds = [(space.vectors, space.has_vector) for space, _ in trained.models]

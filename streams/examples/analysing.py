@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import threading
-from collections import OrderedDict
 
 from processors.decoding.sniffing import is_picture, refuse
 from processors.faces.catalog import prepare_faces
@@ -18,6 +16,7 @@ from schemas.settings.combined import Settings
 from schemas.video import VideoFeatures
 from streams.extraction.pool import Pool
 from streams.extraction.requests import ClipRequest, DocumentRequest, ExampleRequest
+from streams.memory import Memory
 from streams.search.encoders import Lazy
 from streams.sources.opened import Opened, check_size
 from streams.sources.spooling import spool
@@ -44,8 +43,7 @@ _for_faces = Lazy(_face_pool)
 _for_documents = Lazy(lambda settings, _: Pool(_alone(settings), None, None))
 
 # Marking results sends the same examples again. Faces are never kept.
-_recent: OrderedDict[object, PhotoFeatures] = OrderedDict()
-_recent_lock = threading.Lock()
+_recent = Memory(MAX_EXAMPLES)
 
 
 def analyse_looks(
@@ -54,12 +52,7 @@ def analyse_looks(
     """Raises ItemError or ModelUnavailableError, as the others do."""
     _check_picture(data, settings)
     key = hashlib.sha256(data).digest(), region
-    features = _recent.get(key) or _extract(_for_looks(settings, announce), data, region)
-    with _recent_lock:
-        _recent[key] = features
-        if len(_recent) > MAX_EXAMPLES:
-            _recent.popitem(last=False)
-    return features
+    return _recent.recall(key, lambda: _extract(_for_looks(settings, announce), data, region))
 
 
 def analyse_faces(data: bytes, settings: Settings, announce: Announce) -> PhotoFeatures:

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from processors.examples.classifier import same_kind
 from processors.models.catalog import DOCUMENT_MODEL, DOCUMENT_SIZE
 from processors.search import lexical
 from processors.search.evidence import Evidence, Scores
+from processors.search.matrix import best_cosines
 from processors.search.words import words
 from processors.vectors import unpacked
 from schemas.documents import DocumentFeatures
@@ -14,6 +17,7 @@ from streams.search.context import Context
 
 KEY_TERMS = 12
 RELATED_MEANING = 0.4
+WORDS_WEIGHT = np.float32(0.5)
 
 
 def like_documents(
@@ -23,13 +27,13 @@ def like_documents(
     if context.request.by == "kind" and len(right):
         yield same_kind(vectors.documents, vectors.has_document_vector, right, wrong)
         return
-    cosines = (vectors.documents @ right.T).max(axis=1, initial=0)
-    wanted = vectors.is_document & ((vectors.documents @ wrong.T).max(axis=1, initial=0) <= cosines)
+    cosines = best_cosines(vectors.documents, right, least=0)
+    wanted = vectors.is_document & (best_cosines(vectors.documents, wrong, least=0) <= cosines)
     yield Evidence("meaning", cosines * wanted, wanted & (cosines >= RELATED_MEANING))
 
     found = {term: context.texts.counts(term.words) for term in _key_terms(like)}
     for one in lexical.score(found, wanted & context.scope, len(vectors.rows)):
-        yield one._replace(scores=one.scores * wanted / 2, matched=one.matched & wanted)
+        yield one._replace(scores=one.scores * wanted * WORDS_WEIGHT, matched=one.matched & wanted)
 
 
 def _matrix(documents: Sequence[DocumentFeatures]) -> Scores:

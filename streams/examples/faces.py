@@ -6,14 +6,17 @@ import numpy as np
 
 from processors.examples.faces import common_faces, same_face
 from processors.examples.regions import holds_centre
+from processors.faces.catalog import EMBEDDING_SIZE
 from processors.faces.sightings import (
     THRESHOLDS,
     Sighting,
     sightings_of,
-    trusted_vectors,
+    trusted_length,
     vectors_of,
 )
 from processors.search.evidence import Evidence, Scores
+from processors.search.matrix import Matrix
+from processors.vectors import unpacked
 from schemas.errors import UsageError
 from schemas.examples import SearchExample
 from schemas.faces import Faces
@@ -21,6 +24,9 @@ from schemas.features import PhotoFeatures
 from streams.examples.analysing import analyse_faces
 from streams.examples.specimens import read_both, stored, unusable
 from streams.search.context import Context
+from streams.search.vectors import as_digests
+
+OTHER_MODEL = "Faces from another model were left out. Run `keepwell reanalyse`."
 
 
 def like_faces(context: Context) -> Evidence:
@@ -39,27 +45,23 @@ def like_faces(context: Context) -> Evidence:
     def embeddings(examples: Sequence[Faces]) -> list[Scores]:
         return [vectors_of(_sightings(each)) for each in examples if each.model == model]
 
-    every = collection.sightings.after(0, -1).values()
-    faces = [each for each in every if each.model == model]
-    if len(faces) < len(every):
-        context.notices.append("Faces from another model were left out. Run `keepwell reanalyse`.")
-    elif not faces:
-        context.notices.append(f"No face is known in “{collection.name}”.")
+    keys, faces, lengths = _known_faces(context, model)
     # A photo that is marked wrong shows the person nowhere, so all its faces count.
     wrong = np.vstack([vectors_of([]), *embeddings(unlike)])
     right = common_faces(embeddings(like), THRESHOLDS[model])
-    scores, relevant = same_face(trusted_vectors(faces), right, wrong, THRESHOLDS[model])
+    scores, relevant = same_face(faces, lengths, right, wrong, THRESHOLDS[model])
 
-    # Sorted so that each picture is left with its best face.
-    best = {faces[n].picture: n for n in np.lexsort((scores, relevant)).tolist()}
-    chosen = np.array([best.get(sha256, -1) for sha256 in vectors.checksums], int)
+    # Sorted so that the first face of each picture is its best.
+    order = np.lexsort((scores, relevant))[::-1]
+    pictures = as_digests(keys[n].partition(":")[0] for n in order.tolist())
+    chosen = np.append(order, -1)[vectors.first_among(pictures)]
 
     def where(row: int) -> list[str]:
-        picture, _, place = faces[chosen[row]].key.partition(":")
+        picture, _, place = keys[chosen[row]].partition(":")
         return [_box(collection.pictures.faces([picture])[picture], int(place))]
 
     def when(row: int) -> float | None:
-        picture, _, place = faces[chosen[row]].key.partition(":")
+        picture, _, place = keys[chosen[row]].partition(":")
         cast = collection.clips.casts([picture]).get(picture)
         return cast[int(place)].time if cast else None
 
@@ -70,6 +72,23 @@ def like_faces(context: Context) -> Evidence:
         where,
         when,
     )
+
+
+def _known_faces(context: Context, model: str) -> tuple[list[str], Matrix, Scores]:
+    """Their keys, their vectors, and the lengths that those were shortened to."""
+    keys, lengths, faces = list[str](), list[float](), Matrix((0, EMBEDDING_SIZE))
+    for page in context.collection.rows.faces():
+        own = [face for face in page if face[1] == model]
+        if len(own) < len(page):
+            context.notices.append(OTHER_MODEL)
+        keys += [face[0] for face in own]
+        lengths += [trusted_length(model, face[2]) for face in own]
+        whole = unpacked(b"".join(face[3] for face in own)).reshape(-1, faces.shape[1])
+        shortened = whole * np.array(lengths[len(faces) :], np.float32)[:, None]
+        faces = faces.extended(len(keys), np.arange(len(faces), len(keys)), shortened)
+    if not keys and OTHER_MODEL not in context.notices:
+        context.notices.append(f"No face is known in “{context.collection.name}”.")
+    return keys, faces, np.array(lengths, np.float32)
 
 
 def _faces(context: Context, example: SearchExample) -> Faces:

@@ -9,6 +9,7 @@ from processors.examples.likeness import Photos, Specimen, find_alike
 from processors.matching.picture import Picture
 from processors.models.catalog import EMBEDDING_SIZE
 from processors.search.evidence import Evidence, Scores
+from processors.search.matrix import best_cosines
 from schemas.documents import DocumentFeatures
 from streams.examples.documents import like_documents
 from streams.examples.faces import like_faces
@@ -41,12 +42,12 @@ def _like_photos(
         )
 
     def picture(row: int) -> Picture | None:
-        features = context.collection.pictures.features(vectors.checksums[row])
+        features = context.collection.pictures.features(vectors.checksum(row))
         return Picture(features) if features else None
 
     keyframes = vectors.keyframes
-    best = keyframes.best((keyframes.vectors @ _matrix(like).T).max(axis=1))
-    looks = keyframes.in_place_of(vectors.photos, keyframes.vectors, best)
+    best = keyframes.best(best_cosines(keyframes.vectors, _matrix(like)))
+    looks = vectors.photos.replaced(keyframes.rows[best], keyframes.vectors[best])
     if context.request.by == "kind":
         found = [same_kind(looks, embedded, _matrix(like), _matrix(unlike))]
     else:

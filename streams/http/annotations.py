@@ -18,7 +18,7 @@ from streams.annotation.listing import annotations
 from streams.annotation.sampling import sample
 from streams.annotation.spreading import items_meant, spread
 from streams.http.paging import ThePaging
-from streams.http.reading import versioned
+from streams.http.reading import remembered, versioned
 from streams.http.routing import Name, TheNode, owners_router
 from streams.http.writing import QUEUED, change, read
 from streams.store.store import Collection
@@ -63,4 +63,4 @@ def get_annotation_sample(
     count: Annotated[int, Query(ge=1, le=MAX_SAMPLE)] = DEFAULT_SAMPLE,
 ) -> Response:
     """A few large and different moments that are not annotated yet."""
-    return versioned(request, node, collection, lambda found: sample(found, count))
+    return remembered(request, node, collection, lambda found: sample(found, count))

@@ -12,7 +12,7 @@ from schemas.names import wall_time
 from schemas.results import Moment
 from schemas.states import clipped
 from streams.http.paging import cursor_at
-from streams.http.reading import versioned
+from streams.http.reading import remembered
 from streams.http.routing import Name, TheNode, owners_router
 from streams.store import summary
 from streams.store.groups import UNDATED
@@ -31,7 +31,7 @@ Longitude = Annotated[float | None, Query(ge=-180, le=180)]
 @router.get("/fading", response_model=Fading)
 def get_fading(request: Request, node: TheNode, collection: Name) -> Response:
     """The space that the best items take, in up to 60 steps from one item to all."""
-    return versioned(request, node, collection, lambda found: summary.fading(found, MOST_STEPS))
+    return remembered(request, node, collection, lambda found: summary.fading(found, MOST_STEPS))
 
 
 @router.get("/calendar", response_model=Calendar)
@@ -49,7 +49,7 @@ def get_calendar(request: Request, node: TheNode, collection: Name) -> Response:
             ]
         )
 
-    return versioned(request, node, collection, view)
+    return remembered(request, node, collection, view)
 
 
 @router.get("/places", response_model=Places)
@@ -69,7 +69,7 @@ def get_places(
         area = None
     else:
         area = Area(south=south, west=west, north=north, east=east)
-    return versioned(request, node, collection, lambda found: _places(found, area))
+    return remembered(request, node, collection, lambda found: _places(found, area))
 
 
 def _month(position: float) -> str | None:

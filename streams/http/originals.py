@@ -111,7 +111,7 @@ def _zipped_bag(node: Node, collection: str, asked: BagRequest) -> IO[bytes]:
     with TemporaryDirectory(prefix="keepwell-bag-") as folder:
         bag, options = Path(folder) / "bag", asked.model_dump(exclude_none=True)
         try:
-            export_bag(condensation, bag, policy, reader, reader, options=options)
+            export_bag(condensation, bag, policy, reader, reader, options=options, durable=False)
         except ProblemsError as error:
             first = error.problems[0]
             raise UsageError(

@@ -1,6 +1,7 @@
 """Routes that read a collection."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from schemas.results import Condensation, Item, Overview, Pick, Skipped, Standin
 from streams.http.paging import ThePaging, tagged
 from streams.http.routing import Name, TheNode, TheShared, owners_router
 from streams.http.streaming import EVENT_HEADERS, EVENT_STREAM, Stream, server_sent
+from streams.memory import Memory
 from streams.service import naming
 from streams.service.local import read_item
 from streams.service.node import Node
@@ -44,6 +46,7 @@ WEBP = "image/webp"
 PICTURE: dict[int | str, dict[str, Any]] = {200: {"content": {WEBP: {}}}}
 
 _id = attrgetter("id")
+_answers = Memory(64)
 
 
 def versioned(
@@ -54,6 +57,18 @@ def versioned(
         return tagged(request, collection.version, lambda: view(collection))
 
 
+def remembered(
+    request: Request, node: Node, name: str, view: Callable[[Collection], Model]
+) -> Response:
+    """As `versioned`, for a small answer that takes long to work out."""
+
+    def recalled(found: Collection) -> Model:
+        key = found.rows.identity, found.version, request.url.path, request.url.query
+        return _answers.recall(key, lambda: view(found))
+
+    return versioned(request, node, name, recalled)
+
+
 @router.get("", response_model=Overview)
 def get_overview(
     request: Request,
@@ -62,19 +77,21 @@ def get_overview(
     keep: Annotated[int, Query(ge=0, le=MAX_PAGE, description="How many picks.")] = DEFAULT_PAGE,
 ) -> Response:
     """The totals and the top of the summary."""
-    return versioned(request, node, collection, lambda c: views.overview(c, Keep(count=keep)))
+    return remembered(request, node, collection, lambda c: views.overview(c, Keep(count=keep)))
 
 
 @router.get("/condensation", response_model=Condensation)
 async def get_condensation(
-    request: Request, shared: TheShared, collection: Name, keep: KeepQuery = None
+    request: Request,
+    shared: TheShared,
+    collection: Name,
+    keep: KeepQuery = None,
+    brief: Annotated[bool, Query(description="Only what the table of `show` needs.")] = False,
 ) -> Response:
     """Everything at one version, as `keepwell show --json` prints it. It is not paged."""
-    budget = Keep.parse(keep)
+    view = partial(views.brief if brief else views.condensation, keep=Keep.parse(keep))
     with shared.condensations.take():
-        return await run_in_threadpool(
-            versioned, request, shared.node, collection, lambda c: views.condensation(c, budget)
-        )
+        return await run_in_threadpool(versioned, request, shared.node, collection, view)
 
 
 @router.get("/summary", response_model=Page[Pick])
@@ -89,7 +106,7 @@ def list_summary(
         picks = summary.picks(found, people.main(found), end, start)
         return paging.page(found.version, picks, lambda _: start + paging.limit)
 
-    return versioned(request, node, collection, view)
+    return remembered(request, node, collection, view)
 
 
 @router.get("/items", response_model=Page[Item])

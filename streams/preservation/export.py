@@ -29,11 +29,13 @@ def export_bag(
     options: Mapping[str, str] = {},
     since: Path | None = None,
     quick: bool = False,
+    durable: bool = True,
     progress: Progress = lambda done, total: None,
 ) -> Inventory:
     """`options` is the policy as it was typed. `quick` trusts the bytes of what is already held.
 
-    `confined` reads only from the allowed places, whatever `reader` may do.
+    `confined` reads only from the allowed places, whatever `reader` may do. Unless it
+    is `durable`, the bag does not wait for the disk to take each file.
     """
     bag = folder.resolve()
     require_free(bag, (file.uri for item in condensation.items for file in files_of(item)))
@@ -53,7 +55,8 @@ def export_bag(
     problems = list(rotted_since(earlier, inventory)) if earlier else []
     with staged(bag) as stage:
         tasks = list(_tasks(condensation, inventory, stage, quick))
-        problems += Originals(reader, condensation.collection).run(tasks, progress)
+        originals = Originals(reader, condensation.collection, durable=durable)
+        problems += originals.run(tasks, progress)
         if problems:
             raise ProblemsError(NOT_WRITTEN, sorted(problems))
         write_tags(stage, inventory)

@@ -31,7 +31,8 @@ class Task:
 
 
 class Originals:
-    def __init__(self, reader: Reader, collection: str) -> None:
+    def __init__(self, reader: Reader, collection: str, *, durable: bool) -> None:
+        self._durable = durable
         self._reader = reader
         self._collection = collection
 
@@ -66,7 +67,8 @@ class Originals:
             copy.flush()
             if file.modified_ns is not None:
                 os.utime(target, ns=(file.modified_ns, file.modified_ns))
-            os.fsync(copy.fileno())
+            if self._durable:
+                os.fsync(copy.fileno())
 
     def _verified_chunks(self, file: Companion) -> Generator[bytes]:
         """A generator, so that the reader does not take a failed write for a failed read."""

@@ -9,6 +9,7 @@ from processors.models.catalog import Announce
 from processors.search import fusion
 from processors.search.excerpts import excerpt
 from processors.search.fusion import Outcome
+from processors.search.matrix import Places
 from processors.search.query import parse, readable
 from schemas.clips import CLIP_KINDS
 from schemas.records import Analysed
@@ -24,6 +25,8 @@ from streams.store.store import Collection
 
 SUGGESTING_RESULTS = 20
 RESULTS_WITH_EXCERPTS = 50
+# Until there are enough results, so many times more rows are put in order.
+DEEPER = 8
 
 Group = list[int]
 """The rows of one result, the one to show first."""
@@ -46,11 +49,11 @@ def search(
     if request.exhaustive:
         outcome = outcome._replace(scores=fusion.without_cut_off(outcome), relevant=vectors.live)
     rows = np.flatnonzero(outcome.relevant & vectors.live)
-    order = fusion.in_order(rows, outcome.scores, -vectors.worth, -vectors.walls).tolist()
     if request.collapses and not request.exhaustive:
-        total, groups = _collapsed(vectors, order, outcome, request.limit)
+        total, groups = _collapsed(vectors, rows, outcome, request.limit)
     else:
-        total, groups = len(order), [[row] for row in order[: request.limit]]
+        order = _best(vectors, rows, outcome, request.limit)
+        total, groups = len(rows), [[row] for row in order.tolist()]
 
     best = [] if request.exhaustive else [group[0] for group in groups[:SUGGESTING_RESULTS]]
     return SearchResults(
@@ -71,15 +74,25 @@ def _outcome(context: Context) -> Outcome:
     return outcome
 
 
+def _best(vectors: Vectors, rows: Places, outcome: Outcome, count: int) -> Places:
+    return fusion.in_order(rows, count, outcome.scores, vectors.worth, vectors.walls)
+
+
 def _collapsed(
-    vectors: Vectors, order: Sequence[int], outcome: Outcome, limit: int
+    vectors: Vectors, rows: Places, outcome: Outcome, limit: int
 ) -> tuple[int, list[Group]]:
     """How many results there are, and the first of them."""
-    groups: dict[str | int, Group] = {}
-    for row in order:
-        groups.setdefault(vectors.groups[row] or row, []).append(row)
-    first = list(groups.values())[:limit]
-    return len(groups), [fusion.best_first(rows, outcome.scores, vectors.worth) for rows in first]
+    results = np.where(vectors.groups, vectors.groups, np.arange(len(vectors)))
+    total = int(np.count_nonzero(np.diff(np.sort(results[rows])))) + bool(len(rows))
+    first, depth = list[int](), limit
+    while len(first) < min(limit, total):
+        depth *= DEEPER
+        first = list(dict.fromkeys(results[_best(vectors, rows, outcome, depth)].tolist()))
+    groups: dict[int, Group] = {result: [] for result in first[:limit]}
+    members = rows[np.isin(results[rows], list(groups))]
+    for row in _best(vectors, members, outcome, len(members)).tolist():
+        groups[results[row]].append(row)
+    return total, [fusion.best_first(one, outcome.scores, vectors.worth) for one in groups.values()]
 
 
 def _hits(context: Context, groups: Sequence[Group], outcome: Outcome) -> Iterator[Hit]:

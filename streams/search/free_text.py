@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from processors.search import feedback, lexical, similarity
+from processors.search import feedback, fusion, lexical, similarity
 from processors.search.evidence import Evidence, Mask, Scores
 from processors.search.words import words
 from schemas.errors import ModelUnavailableError
@@ -77,7 +77,7 @@ def _by_synonyms(context: Context, terms: Sequence[lexical.Term]) -> Iterator[Ev
     def counts(term: lexical.Term) -> lexical.Counts:
         each = (context.texts.counts(words(other)) for other in synonyms(folder, term.shown))
         parts = [part for fields in each for part in fields.values()]
-        return {"synonyms": np.sum(parts, axis=0)} if parts else {}
+        return {"synonyms": lexical.Tally.total(parts)} if parts else {}
 
     try:
         found = {term: counts(term) for term in terms}
@@ -99,11 +99,11 @@ def _by_related(context: Context, scores: Scores) -> Iterator[Evidence]:
     """It orders documents, and makes none relevant."""
     vectors = context.vectors
     rows = np.flatnonzero(context.scope & (scores > 0))
-    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    rows = fusion.in_order(rows, feedback.CANDIDATES + 1, scores)
     best, rest = rows[: feedback.CANDIDATES], rows[feedback.CANDIDATES :]
     if not len(best):
         return
-    checksums = [vectors.checksums[row] for row in best]
+    checksums = [vectors.checksum(row) for row in best]
     key_terms = context.collection.documents.key_terms(checksums)
     lifts = np.zeros_like(scores)
     lifts[best] = feedback.lifts(

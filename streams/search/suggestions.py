@@ -12,10 +12,10 @@ from streams.search.context import Context
 def keywords(context: Context, rows: Sequence[int]) -> list[str]:
     """From documents' key terms and items' tags."""
     collection, vectors = context.collection, context.vectors
-    facts = collection.documents.facts(vectors.checksums[row] for row in rows)
+    facts = collection.documents.facts(vectors.checksum(row) for row in rows)
     found = []
     for row in rows:
-        document = facts.get(vectors.checksums[row])
+        document = facts.get(vectors.checksum(row))
         record = collection.ledger.get("content", vectors.ids[row])
         tags = record.metadata.tags if isinstance(record, Analysed) else []
         found.append([*tags, *(term.word for term in (document.key_terms if document else []))])
@@ -23,7 +23,7 @@ def keywords(context: Context, rows: Sequence[int]) -> list[str]:
 
 
 def concepts(context: Context, rows: Sequence[int]) -> list[str]:
-    checksums = [context.vectors.checksums[row] for row in rows]
+    checksums = [context.vectors.checksum(row) for row in rows]
     facts = context.collection.pictures.facts(checksums)
     return shared(context, [facts[sha256].concepts for sha256 in checksums if sha256 in facts])
 

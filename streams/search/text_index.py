@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 
 from processors.search.evidence import Mask, Scores
 from processors.search.fields import FIELDS, PERSON, PERSON_WEIGHT
-from processors.search.lexical import length_discount
+from processors.search.lexical import Tally, length_discount
 from processors.search.words import plain, stems, words
 from schemas.search import AnnotationType
 from streams.search.vectors import Lineage, Vectors
 from streams.store.store import Collection
+from streams.store.texts import Text
 
 _Integers = NDArray[np.int64]
 _NONE = np.zeros(0, np.int64)
 _NAMES = list(FIELDS)
+_PLACES = {name: place for place, name in enumerate(_NAMES)}
 _WEIGHTS = np.array([field.weight for field in FIELDS.values()], np.float32)
 
 
@@ -27,13 +29,23 @@ class _Texts(NamedTuple):
     """Whose each text is. It keeps those that have gone, which the index no longer names."""
 
     numbers: _Integers
-    items: NDArray[np.object_]
-    fields: _Integers
-    lengths: _Integers
+    rows: NDArray[np.int32]
+    """That its item had when the text was first seen, or -1."""
+    fields: NDArray[np.int8]
+    lengths: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, page: Sequence[Text], vectors: Vectors) -> "_Texts":
+        return cls(
+            np.array([text[0] for text in page], np.int64),
+            np.array([vectors.rows.get(text[1], -1) for text in page], np.int32),
+            np.array([_PLACES[text[2]] for text in page], np.int8),
+            np.array([text[3] for text in page], np.int32),
+        )
 
 
+_NO_TEXTS = _Texts.of([], Vectors())
 _known: WeakKeyDictionary[Lineage, _Texts] = WeakKeyDictionary()
-_rows: WeakKeyDictionary[Lineage, tuple[int, _Integers]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
@@ -48,29 +60,30 @@ class TextIndex:
         self._annotation = annotation
         self.languages = collection.texts.languages()
 
-    def counts(self, phrase: Sequence[str]) -> dict[str, Scores]:
+    def counts(self, phrase: Sequence[str]) -> dict[str, Tally]:
         """As `lexical.Counts`, with the names of people as one more field."""
         rows, fields, lengths = self._occurrences(phrase)
         weights = _WEIGHTS[fields] * length_discount(lengths, self._means[fields])
         counts = {
-            _NAMES[field]: self._by_row(rows, weights * (fields == field))
+            _NAMES[field]: Tally.of(rows, weights * (fields == field))
             for field in np.flatnonzero(np.bincount(fields, weights))
             if self._annotation in (None, FIELDS[_NAMES[field]].annotation)
         }
         if not self._annotation and (people := self.people_called(phrase)):
-            counts[PERSON] = self.showing(people) * np.float32(PERSON_WEIGHT)
+            shown = np.flatnonzero(self.showing(people))
+            counts[PERSON] = Tally(shown, np.full(len(shown), PERSON_WEIGHT, np.float32))
         return counts
 
     def having(self, text: str) -> Mask:
         """Which rows have these words in a row."""
         found = np.zeros(len(self._vectors), bool)
         for counts in self.counts(words(text)).values():
-            found |= counts > 0
+            found[counts.rows] = True
         return found
 
     def times_in(self, field: str, text: str) -> Scores:
         rows, fields, _ = self._occurrences(words(text))
-        return self._by_row(rows, fields == _NAMES.index(field))
+        return np.bincount(rows, fields == _PLACES[field], len(self._vectors)).astype(np.float32)
 
     def people_called(self, phrase: Sequence[str]) -> list[str]:
         """Those with these words in their name."""
@@ -80,21 +93,24 @@ class TextIndex:
     def showing(self, people: Iterable[str]) -> Mask:
         return self._vectors.mask(self._collection.rows.showing(people))
 
-    def _occurrences(self, phrase: Sequence[str]) -> tuple[_Integers, _Integers, _Integers]:
+    def _occurrences(
+        self, phrase: Sequence[str]
+    ) -> tuple[_Integers, NDArray[np.int8], NDArray[np.int32]]:
         """The row, field and text length of each."""
         find, languages = self._collection.texts.occurrences, self.languages if phrase else []
         numbers = np.concatenate([_NONE, *(find(one, stems(phrase, one)) for one in languages)])
         if not len(numbers):
-            return _NONE, _NONE, _NONE
-        texts, rows = self._texts
+            return _NONE, _NO_TEXTS.fields, _NO_TEXTS.lengths
+        texts, vectors = self._texts, self._vectors
         places = np.searchsorted(texts.numbers, numbers)
         # A search that began before another moved the cache on can name what that never saw.
         places = places[np.take(texts.numbers, places, mode="clip") == numbers]
-        places = places[rows[places] >= 0]
-        return rows[places], texts.fields[places], texts.lengths[places]
-
-    def _by_row(self, rows: _Integers, weights: Scores | Mask) -> Scores:
-        return np.bincount(rows, weights, len(self._vectors)).astype(np.float32)
+        places = places[(texts.rows[places] >= 0) & (texts.rows[places] < len(vectors))]
+        rows = texts.rows[places].astype(np.int64)
+        # An item with new content has a new row, and keeps the texts that did not change.
+        left = ~vectors.live[rows]
+        rows[left] = [vectors.rows.get(vectors.ids[row], -1) for row in rows[left].tolist()]
+        return rows[rows >= 0], texts.fields[places[rows >= 0]], texts.lengths[places[rows >= 0]]
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -107,30 +123,16 @@ class TextIndex:
         return np.array([means.get(name, 1) for name in _NAMES], np.float32)
 
     @cached_property
-    def _texts(self) -> tuple[_Texts, _Integers]:
-        """And the row of each, or -1."""
+    def _texts(self) -> _Texts:
         vectors = self._vectors
         with _lock:
-            texts = _known.get(vectors.lineage, _Texts(_NONE, np.zeros(0, object), _NONE, _NONE))
-            if added := self._collection.texts.after(int(texts.numbers.max(initial=0))):
-                numbers, items, fields, lengths = zip(*added, strict=True)
-                new = numbers, np.array(items, object), list(map(_NAMES.index, fields)), lengths
-                texts = _known[vectors.lineage] = _Texts._make(
-                    np.append(held, np.asarray(more)) for held, more in zip(texts, new, strict=True)
-                )
-            return texts, self._rows_of(texts)
-
-    def _rows_of(self, texts: _Texts) -> _Integers:
-        """An item seldom changes its row, so only the new and the homeless are looked up."""
-        vectors = self._vectors
-        sequence, rows = _rows.get(vectors.lineage, (-1, _NONE))
-        if sequence == vectors.sequence and len(rows) == len(texts.numbers):
-            return rows
-        rows = np.append(rows, np.full(len(texts.numbers) - len(rows), -1))
-        lost = (rows < 0) | (rows >= len(vectors)) | ~np.take(vectors.live, rows, mode="clip")
-        rows[lost] = [vectors.rows.get(item, -1) for item in texts.items[lost]]
-        _rows[vectors.lineage] = vectors.sequence, rows
-        return rows
+            texts = _known.get(vectors.lineage, _NO_TEXTS)
+            last = int(texts.numbers[-1]) if len(texts.numbers) else 0
+            pages = self._collection.texts.after(last)
+            if added := [_Texts.of(page, vectors) for page in pages]:
+                texts = _Texts._make(map(np.concatenate, zip(texts, *added, strict=True)))
+                _known[vectors.lineage] = texts
+            return texts
 
 
 def _spaced(phrase: Iterable[str]) -> str:

@@ -40,7 +40,8 @@ class Access(Protocol):
     def overview(self, name: str) -> Overview:
         """With an empty summary."""
 
-    def condensation(self, name: str, keep: Keep) -> Condensation: ...
+    def condensation(self, name: str, keep: Keep, *, brief: bool = False) -> Condensation:
+        """A brief one has only what the table of `show` needs."""
 
     def item(self, name: str, item: str) -> Item: ...
 

@@ -52,9 +52,9 @@ class LocalAccess:
         with self._reading(name) as collection:
             return views.overview(collection, Keep(count=0))
 
-    def condensation(self, name: str, keep: Keep) -> Condensation:
+    def condensation(self, name: str, keep: Keep, *, brief: bool = False) -> Condensation:
         with self._reading(name) as collection:
-            return views.condensation(collection, keep)
+            return (views.brief if brief else views.condensation)(collection, keep)
 
     def item(self, name: str, item: str) -> Item:
         with self._reading(name) as collection:

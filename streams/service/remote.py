@@ -58,8 +58,9 @@ class RemoteAccess:
     def overview(self, name: str) -> Overview:
         return self._call(Overview, "GET", [name], params={"keep": 0})
 
-    def condensation(self, name: str, keep: Keep) -> Condensation:
-        return self._call(Condensation, "GET", [name, "condensation"], params=_query(keep))
+    def condensation(self, name: str, keep: Keep, *, brief: bool = False) -> Condensation:
+        asked = _query(keep) | {"brief": str(brief)}
+        return self._call(Condensation, "GET", [name, "condensation"], params=asked)
 
     def item(self, name: str, item: str) -> Item:
         return self._call(Item, "GET", [name, "items", item])

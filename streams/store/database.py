@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,6 +15,7 @@ from schemas.records import NewerFormatError
 
 STORE_FORMAT = 1
 BUSY_TIMEOUT_S = 120
+PAGE = 1024
 
 # In a query, `column IN {LIST}` takes one parameter made by `listed`, however long the list.
 LIST = "(SELECT value FROM json_each(?))"
@@ -80,6 +82,9 @@ class Table:
 
     def _column(self, sql: str, *parameters: object) -> list[Any]:
         return [value for (value,) in self._run(sql, *parameters)]
+
+    def _pages(self, sql: str, *parameters: object) -> Iterator[list[Any]]:
+        return iter(partial(self._run(sql, *parameters).fetchmany, PAGE), [])
 
     def _value(self, sql: str, *parameters: object) -> Any:
         return next(iter(self._column(sql, *parameters)), None)

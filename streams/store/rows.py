@@ -7,8 +7,6 @@ from processors.models.catalog import DOCUMENT_MODEL, EMBEDDING_MODEL
 from streams.store.appearances import JOINED
 from streams.store.database import LIST, Table, listed
 
-PAGE = 4096
-
 
 class Rows(Table):
     @property
@@ -39,9 +37,16 @@ class Rows(Table):
         """The items that any of them is in."""
         return [item for person in people for item in self._column(f"SELECT id {JOINED}", person)]
 
+    def faces(self) -> Iterator[list[tuple[str, str, float, bytes]]]:
+        """In pages: the key, model, quality and embedding of each."""
+        return self._pages(
+            "SELECT key, model, quality, embedding FROM faces INDEXED BY faces_by_number "
+            "WHERE collection = ?"
+        )
+
     def pages(self, items: list[str] | None) -> Iterator[list[Any]]:
         """Of these items, or all: id, checksum, kind, time, group, worth and the two vectors."""
-        cursor = self._run(
+        return self._pages(
             "SELECT id, items.sha256, kind, coalesce(wall, day), coalesce(scene, copies), "
             "quality - redundant - 2 * (missing OR excluded), "
             f"iif(pictures.model = '{EMBEDDING_MODEL}', pictures.vector, NULL), "
@@ -51,5 +56,3 @@ class Rows(Table):
             + ("" if items is None else f" AND id IN {LIST}"),
             *([] if items is None else [listed(items)]),
         )
-        while page := cursor.fetchmany(PAGE):
-            yield page

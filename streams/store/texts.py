@@ -5,8 +5,7 @@ A term begins with its collection and language, so that a lookup reads nothing o
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import orjson
@@ -26,11 +25,8 @@ Fields = Mapping[str, Sequence[tuple[str | None, str]]]
 """Pairs of a language and a text, by field. With no pair, a field is cleared."""
 
 
-class Text(NamedTuple):
-    number: int
-    item: str
-    field: str
-    length: int
+Text = tuple[int, str, str, int]
+"""Its number, item, field and length."""
 
 
 class Texts(Table):
@@ -75,9 +71,10 @@ class Texts(Table):
     def remove(self, item: str) -> None:
         self._drop("collection = ? AND item = ?", item)
 
-    def after(self, number: int) -> list[Text]:
+    def after(self, number: int) -> Iterator[list[Text]]:
+        """In pages."""
         sql = "SELECT number, item, field, length FROM texts WHERE collection = ? AND number > ?"
-        return [Text(*row) for row in self._run(f"{sql} ORDER BY number", number)]
+        return self._pages(f"{sql} ORDER BY number", number)
 
     def languages(self) -> list[str]:
         return self._column("SELECT DISTINCT language FROM text_totals WHERE collection = ?")

@@ -1,6 +1,6 @@
 """Reading results out of a collection. Call these inside one read transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from processors.clocks.cameras import device_name
@@ -184,17 +184,40 @@ def overview(collection: Collection, keep: Keep) -> Overview:
 
 
 def condensation(collection: Collection, keep: Keep) -> Condensation:
-    members = sorted(collection.items.page(), key=lambda member: member.name)
+    groups = collection.groups
+    return _with_lists(
+        collection,
+        overview(collection, keep),
+        collection.items.page(),
+        copies=groups.page(Copies),
+        scenes=groups.page(Scene),
+        moments=groups.page(Moment),
+        people=[people.whole(collection, person) for person in groups.page(Person)],
+        decisions=decisions(collection.ledger.decisions()),
+    )
+
+
+def brief(collection: Collection, keep: Keep) -> Condensation:
+    """Its items are only the picks, the missing and their twins, and its people the main ones."""
+    top, stored = overview(collection, keep), collection.items
+    missing = stored.where("id", stored.missing_ids()) if top.totals.missing else []
+    twins = stored.where("sha256", {member.sha256 for member in missing})
+    picks = stored.where("id", (pick.item for pick in top.summary))
+    members = {member.id: member for member in (*picks, *twins)}
+    main = list(collection.groups.some(Person, top.main_people).values())
+    left_out = {name: list[Any]() for name in ("copies", "scenes", "moments", "decisions")}
+    return _with_lists(collection, top, members.values(), people=main, **left_out)
+
+
+def _with_lists(
+    collection: Collection, top: Overview, members: Iterable[Member], **lists: Any
+) -> Condensation:
     return Condensation(
-        **dict(overview(collection, keep)),
-        items=items(collection, members),
-        copies=collection.groups.page(Copies),
-        scenes=collection.groups.page(Scene),
-        moments=collection.groups.page(Moment),
+        **dict(top),
+        **lists,
+        items=items(collection, sorted(members, key=lambda member: (member.name, member.id))),
         occasions=collection.groups.page(Occasion),
-        people=[people.whole(collection, person) for person in collection.groups.page(Person)],
         clocks=collection.groups.page(Clock),
         topics=collection.groups.page(Topic),
         skipped=sorted(skipped(collection.ledger.failures()), key=lambda entry: entry.name),
-        decisions=decisions(collection.ledger.decisions()),
     )

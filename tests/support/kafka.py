@@ -18,7 +18,7 @@ def event(kind, time=None, **data):
     return envelope | ({"time": time} if time else {}) | {"data": data}
 
 
-def produce(keepwell, events, topic="items", **options):
+def produce(keepwell, events, topic="items", key=None, **options):
     """Events are dictionaries, or bytes to send as they are."""
 
     async def send_all():
@@ -28,6 +28,7 @@ def produce(keepwell, events, topic="items", **options):
                 await producer.send(
                     settings["topic_prefix"] + topic,
                     value if isinstance(value, bytes) else json.dumps(value).encode(),
+                    key,
                 )
                 for value in events
             ]

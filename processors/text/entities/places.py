@@ -33,28 +33,42 @@ class Places:
     def candidates(self, name: str, kind: EntityType) -> list[Candidate]:
         matches = _index().get(name_key(name), {}) if kind == EntityType.PLACE else {}
         weights = {
-            place: match * max(place.popularity, 1) ** _SIZE_EXPONENT
-            for place, match in matches.items()
+            _known(number): match * max(_known(number).popularity, 1) ** _SIZE_EXPONENT
+            for number, match in matches.items()
         }
         top = max([_WELL_KNOWN**_SIZE_EXPONENT, *weights.values()])
         return [Candidate(place, weight / top) for place, weight in weights.items()]
 
 
 @cache
-def _index() -> dict[str, dict[Entity, float]]:
-    places = list(_places())
+def _index() -> dict[str, dict[int, float]]:
+    """By name: how well it fits each of the places that it may mean."""
+    index: dict[str, dict[int, float]] = defaultdict(dict)
+    for number, place in enumerate(_listed()):
+        for alias in place.aliases:
+            index[name_key(alias)][number] = 1 if place.id in _parts() else _OTHER_NAME
+        index[name_key(place.name)][number] = 1
+    return index
+
+
+@cache
+def _known(number: int) -> Entity:
+    place = _listed()[number]
+    return replace(place, related=place.related | _parts().get(place.id, set()), aliases=())
+
+
+@cache
+def _parts() -> dict[str, set[str]]:
     parts = defaultdict(set)
-    for place in places:
+    for place in _listed():
         for whole in place.related:
             parts[whole].add(place.id)
-    index: dict[str, dict[Entity, float]] = defaultdict(dict)
-    for place in places:
-        is_town = place.id not in parts
-        known = replace(place, related=place.related | parts.get(place.id, set()), aliases=())
-        for alias in place.aliases:
-            index[name_key(alias)][known] = _OTHER_NAME if is_town else 1
-        index[name_key(place.name)][known] = 1
-    return index
+    return parts
+
+
+@cache
+def _listed() -> list[Entity]:
+    return list(_places())
 
 
 def _places() -> Iterator[Entity]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from processors.models.bert import MAX_PIECES, Bert, BertModel
 from processors.models.catalog import Announce
@@ -98,7 +97,7 @@ class Recogniser:
         rows = self._scores(tuple(piece for word in window for piece in word.pieces))
         # The model was trained on each word's first piece.
         firsts = np.cumsum([1, *(len(word.pieces) for word in window[:-1])])
-        labels = _best_path(log_softmax(rows[firsts], axis=1), window)
+        labels = _best_path(rows[firsts], window)
         name = None
         for word, label in zip(window, labels, strict=True):
             if name and label and label % 2 == 0:

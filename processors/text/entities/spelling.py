@@ -15,6 +15,9 @@ _LONGEST_NAME = 12
 
 def name_key(name: str) -> str:
     """Without case, accents, punctuation, "the" or "Inc": "the U.S." and "US" are one name."""
+    # Most of the gazetteer's 140,000 names are one plain word.
+    if name.isascii() and name.isalpha():
+        return name.lower()
     letters = unicodedata.normalize("NFKD", _POSSESSIVE.sub("", name.casefold()))
     if not letters.isascii():
         letters = "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -47,7 +47,9 @@ def test_the_face_that_group_photos_share_is_the_one_sought():
     faces = clusters(6, 5, spread=0.5)
     chosen = common_faces([faces[[5, 0]], faces[[10, 15, 1]], faces[[20]]], THRESHOLDS[SFACE])
     assert (chosen == faces[[0, 1, 20]]).all()
-    scores, relevant = same_face(faces, chosen[:2], faces[[4]], THRESHOLDS[SFACE])
+    scores, relevant = same_face(
+        faces, np.ones(len(faces)), chosen[:2], faces[[4]], THRESHOLDS[SFACE]
+    )
     assert relevant[:2].all() and not relevant[4:].any()
     assert scores[:4].min() > scores[5:].max()
 
@@ -56,7 +58,7 @@ def test_a_shot_gains_on_the_best_of_its_scene():
     example, *others = np.eye(5, dtype=np.float32)
     cosines = np.array([0.95, 0.8, 0.82, 0.3], np.float32)[:, None]
     vectors = cosines * example + np.sqrt(1 - cosines**2) * np.array(others)
-    photos = Photos(vectors, np.ones(4, bool), ["a", "a", None, None], lambda _: None)
+    photos = Photos(vectors, np.ones(4, bool), np.array([7, 7, 0, 0]), lambda _: None)
     found = find_alike(photos, [Specimen(example, Picture(features("x")))], [], same_object=False)
     assert np.argsort(-sum(each.scores for each in found)).tolist() == [0, 1, 2, 3]
     assert rows(np.any([each.matched for each in found], axis=0)) == [0, 1, 2]

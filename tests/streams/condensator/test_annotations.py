@@ -12,7 +12,7 @@ def found(bench, word):
     """Pairs of an item and a field."""
     texts = bench.store.ensure("c").texts
     numbers = set(texts.occurrences("en", stems(words(word), "en")))
-    return sorted((text.item, text.field) for text in texts.after(0) if text.number in numbers)
+    return sorted(text[1:3] for page in texts.after(0) for text in page if text[0] in numbers)
 
 
 def captions(bench):

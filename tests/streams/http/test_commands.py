@@ -22,6 +22,7 @@ def test_collections_and_show(command, name, tmp_path):
     assert re.search(rf"{name} +8 photos, 1 copy", command("collections"))
     table = command("show", name, "--report", tmp_path / "r.html")
     assert "Occasions:" in table and "Main people" in table
+    assert table.startswith(command("show", name))
     assert "data:image/webp" in (tmp_path / "r.html").read_text()
     assert len(command.json("show", name, "--keep", "0.25")[0]["summary"]) == 2
     assert "no collection named" in command("show", "nowhere", status=1)

@@ -50,6 +50,16 @@ def test_the_etag_is_the_version(server, name):
     assert (changed.status_code, changed.headers["etag"]) == (200, f'"{version}"')
 
 
+def test_a_remembered_answer_follows_the_version_and_the_query(server, name):
+    def picks(**query):
+        return [pick["item"] for pick in server.read(name, **query)["summary"]]
+
+    first, *others = picks()
+    assert picks(keep=1) == [first]
+    server.decide(name, "exclude", items=[first])
+    assert first not in picks() and others
+
+
 def test_thumbnails_and_faces_are_pictures(server, name):
     face = server.read(f"{name}/items/both")["faces"][1]["id"]
     assert Image.open(BytesIO(server.get(f"{name}/thumbnails/café").content)).size == (64, 48)

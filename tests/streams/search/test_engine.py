@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from schemas.features import Location
 from schemas.names import Metadata
+from schemas.records import Moved
 from schemas.results import Person
 from schemas.search import MAX_QUERY, SearchRequest
 from streams.search.engine import search
 from tests.support.condensing import new_bench
-from tests.support.records import decided, deleted, document, photo, prose
+from tests.support.records import at, decided, deleted, document, photo, prose
 
 WORDNET = Path("/usr/share/wordnet")
 PHOTOS, TEXTS = {"ann", "tower", "tower2", "dogs", "tokyo"}, {"memo", "list", "brief"}
@@ -164,3 +165,13 @@ def test_wordnet_finds_synonyms_only_when_asked(stored, needs, monkeypatch, tmp_
     assert [(h.item, h.matches[0].source) for h in with_wordnet(WORDNET).results] == [
         ("memo", "synonyms")
     ]
+
+
+def test_missing_items_and_those_with_new_content_are_still_found_by_their_words():
+    with new_bench() as bench:
+        bench.apply(*(described(f"p{n}", ["summer"]) for n in range(9)), described("a", ["iron"]))
+        gone = {"uri": "file:///photos/p0.jpg", "name": "p0.jpg", "missing": True}
+        bench.apply(Moved(collection="c", subject="p0", revision=at(1), **gone))
+        assert items(bench, "summer")[-1] == "p0"
+        bench.apply(described("a", ["iron"], content="edited", sent=2))
+        assert items(bench, "iron") == ["a"]

@@ -1,0 +1,1 @@
+"""Time every command and every endpoint, on a small input and on ten times the usual one."""
