@@ -129,8 +129,8 @@ def small(lifetime, *_):
 def million(lifetime, _, folder):
     """Goes on where an earlier run stopped.
 
-    What leads up to each size is measured. The rest is filled in large batches, with no geometry and
-    with few faces to speak for a person.
+    What leads up to each size is measured. The rest is filled in large batches, with no geometry
+    and with few faces to speak for a person.
     """
     path, figures = folder / "million" / "collections.db", folder / "cost.json"
     if not path.exists():
