@@ -53,7 +53,7 @@ def examine(settings: Settings, announce: Callable[[str], None]) -> Iterator[Fin
 
 def _home(settings: Settings) -> Remarks:
     try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.make_home()
         with tempfile.TemporaryFile(dir=settings.home, buffering=0) as probe:
             probe.write(b"probe")
     except OSError as error:

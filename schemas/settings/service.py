@@ -17,6 +17,10 @@ class HomeSettings(Model):
     home: Path = Field(default_factory=lambda: user_data_path("keepwell"))
     """The folder of stored collections and reports. Default: your user data folder."""
 
+    def make_home(self) -> None:
+        """It holds faces and names, so only its owner may enter it."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
 
 class PoolSettings(Model):
     processes: int = Field(default_factory=usable_cores, ge=1)

@@ -81,7 +81,7 @@ def demo(settings: Settings, as_json: AsJson = False, report: Report = None) -> 
     from streams.demo import CREDITS, write_demo
     from streams.sources.reading import demo_folder
 
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings.make_home()
     write_demo(demo_folder(settings))
     _run(settings, [demo_folder(settings)], None, None, as_json, report, credits=CREDITS)
 

@@ -16,12 +16,17 @@ from schemas.errors import KeepwellError
 from schemas.lessons import Credit
 from schemas.settings.concepts import ConceptSettings
 from schemas.web_examples import MOST_PER_QUERY, Provider
-from streams.knowledge.wikidata_api import LONGEST_WAIT_S, RETRIES, TIMEOUT_S, retry_after
+from streams.knowledge.wikidata_api import (
+    BUSY_STATUSES,
+    LONGEST_WAIT_S,
+    RETRIES,
+    TIMEOUT_S,
+    retry_after,
+)
 
 MAX_ANSWER_BYTES = 10_000_000
 THUMBNAIL_WIDTH = 330
 _NAMES = {"commons": "Wikimedia Commons", "openverse": "Openverse"}
-_BUSY = (429, 502, 503, 504)
 _MARKUP = re.compile(r"<[^<>]*>")
 
 
@@ -132,7 +137,7 @@ class WebPictures:
         for attempt in range(RETRIES + 1):
             try:
                 with self._client.stream("GET", url, params=parameters) as response:
-                    if response.status_code not in _BUSY:
+                    if response.status_code not in BUSY_STATUSES:
                         return response.status_code, _bounded(response)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise WebError(f"{self.name} cannot be reached ({type(error).__name__}).") from None

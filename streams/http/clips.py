@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator
 from contextlib import ExitStack
-from typing import IO, Annotated, Any
+from typing import IO, Annotated
 from urllib.parse import quote
 
 from fastapi import Query, Request, Response
@@ -16,7 +16,7 @@ from schemas.clips import CLIP_KINDS, Words
 from schemas.errors import FailureCode, ItemError, NotFoundError
 from schemas.highlights import LEFT_OUT_HEADER, HighlightRequest
 from streams.http.reading import versioned
-from streams.http.routing import Name, TheNode, TheShared, owners_router
+from streams.http.routing import Name, TheNode, TheShared, gives, owners_router
 from streams.http.streaming import Stream
 from streams.service.highlights import plan_highlights, rendered
 from streams.sources.opened import HEAD_BYTES, changed
@@ -29,7 +29,6 @@ router = owners_router("Clips")
 SENT_BYTES = 256 * 1024
 TOLD_NOTICES, LONGEST_NOTICE = 3, 300
 MP4 = "video/mp4"
-_FILM: dict[int | str, dict[str, Any]] = {200: {"content": {MP4: {}}}}
 # Browsers play what they can of QuickTime and Matroska only when it is called MP4 and WebM.
 _SUBTYPES = {
     "MP4": "mp4",
@@ -52,7 +51,7 @@ def get_words(request: Request, node: TheNode, collection: Name, item: str) -> R
     )
 
 
-@router.get("/originals/{item:path}", response_class=Response, responses=_FILM)
+@router.get("/originals/{item:path}", **gives(MP4))
 async def get_original(
     request: Request, shared: TheShared, collection: Name, item: str
 ) -> Response:
@@ -94,7 +93,7 @@ async def get_original(
         return _sending(file, len(wanted), 206 if part else 200, headers, stack.pop_all())
 
 
-@router.get("/highlights", response_class=Response, responses=_FILM)
+@router.get("/highlights", **gives(MP4))
 async def get_highlights(
     shared: TheShared, collection: Name, asked: Annotated[HighlightRequest, Query()]
 ) -> Response:

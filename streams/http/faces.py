@@ -8,8 +8,8 @@ from PIL import Image
 from schemas.decisions import FaceId
 from schemas.errors import NotFoundError
 from streams.http.paging import tagged
-from streams.http.reading import PICTURE, WEBP
-from streams.http.routing import Name, TheNode, owners_router
+from streams.http.reading import WEBP
+from streams.http.routing import Name, TheNode, gives, owners_router
 from streams.store import people
 
 router = owners_router("Groups, people and clocks")
@@ -18,7 +18,7 @@ router = owners_router("Groups, people and clocks")
 MARGIN = 0.3
 
 
-@router.get("/faces/{face}", response_class=Response, responses=PICTURE)
+@router.get("/faces/{face}", **gives(WEBP))
 def get_face(request: Request, node: TheNode, collection: Name, face: FaceId) -> Response:
     """It is cut from the thumbnail, so a face in a crowd has few pixels."""
     sha256 = face.partition(":")[0]

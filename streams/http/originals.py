@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, Annotated, Any
+from typing import IO, Annotated
 from zipfile import ZipFile
 
 from fastapi import Query, Request, Response
@@ -17,7 +17,7 @@ from schemas.keep import Keep
 from streams.extraction.pool import Pool
 from streams.extraction.requests import PreviewRequest
 from streams.http.paging import tagged
-from streams.http.routing import Name, TheShared, owners_router
+from streams.http.routing import Name, TheShared, gives, owners_router
 from streams.http.streaming import Stream
 from streams.report.wording import count, size
 from streams.search.encoders import Lazy
@@ -38,11 +38,7 @@ SENT_AT_ONCE = 1024**2
 _decoder = Lazy(lambda settings, _: Pool(settings.model_copy(update={"processes": 1}), None, None))
 
 
-def _gives(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
-
-
-@router.get("/previews/{item:path}", **_gives(JPEG))
+@router.get("/previews/{item:path}", **gives(JPEG))
 async def get_preview(
     request: Request,
     shared: TheShared,
@@ -71,7 +67,7 @@ async def get_preview(
         return await run_in_threadpool(answer)
 
 
-@router.post("/bag", **_gives(ZIP))
+@router.post("/bag", **gives(ZIP))
 async def export(shared: TheShared, collection: Name, asked: BagRequest) -> Response:
     """The bag that `keepwell export` writes, as a ZIP file of at most 4 GB. None is kept here."""
     with shared.bags.take():

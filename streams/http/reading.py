@@ -15,7 +15,7 @@ from schemas.keep import Keep
 from schemas.records import Failed
 from schemas.results import Condensation, Item, Overview, Pick, Skipped, StandingDecision
 from streams.http.paging import ThePaging, tagged
-from streams.http.routing import Name, TheNode, TheShared, owners_router
+from streams.http.routing import Name, TheNode, TheShared, gives, owners_router
 from streams.http.streaming import EVENT_HEADERS, EVENT_STREAM, Stream, server_sent
 from streams.memory import Memory
 from streams.service import naming
@@ -43,7 +43,6 @@ About = Annotated[
 ]
 Offset = Annotated[int, Field(ge=0, le=2**31)]
 WEBP = "image/webp"
-PICTURE: dict[int | str, dict[str, Any]] = {200: {"content": {WEBP: {}}}}
 
 _id = attrgetter("id")
 _answers = Memory(64)
@@ -131,7 +130,7 @@ def get_item(request: Request, node: TheNode, collection: Name, item: str) -> Re
     return versioned(request, node, collection, lambda c: read_item(c, item))
 
 
-@router.get("/thumbnails/{item:path}", response_class=Response, responses=PICTURE)
+@router.get("/thumbnails/{item:path}", **gives(WEBP))
 def get_thumbnail(
     request: Request,
     node: TheNode,
@@ -192,7 +191,7 @@ def match_items(
         return naming.matches(found, reference)
 
 
-@router.get("/events", response_class=Response, responses={200: {"content": {EVENT_STREAM: {}}}})
+@router.get("/events", **gives(EVENT_STREAM))
 async def follow_events(
     shared: TheShared,
     collection: Name,

@@ -78,3 +78,8 @@ class _OwnersRoute(APIRoute):
 def owners_router(tag: str) -> APIRouter:
     """For routes that read a collection's store. Other nodes forward them to its owner."""
     return APIRouter(prefix=COLLECTION, route_class=_OwnersRoute, tags=[tag])
+
+
+def gives(media_type: str) -> dict[str, Any]:
+    """The options of a route whose answer is not JSON."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}

@@ -140,7 +140,7 @@ def build_app(settings: Settings, cluster: Cluster, role: Role, progress: Progre
             ssl_context=cluster.tls,
             mechanism=settings.kafka_sasl,
         )
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings.make_home()
     app = faust.App(
         cluster.name(role),
         broker=[f"kafka://{server}" for server in cluster.servers],

@@ -19,7 +19,7 @@ MAX_IDS = 50
 RETRIES = 3
 LONGEST_WAIT_S = 60
 TIMEOUT_S = 30
-_BUSY_STATUSES = (429, 502, 503, 504)
+BUSY_STATUSES = (429, 502, 503, 504)
 _BUSY_CODES = ("maxlag", "ratelimited")
 
 
@@ -64,7 +64,7 @@ class WikidataApi:
                 response = self._get(parameters)
                 answer = response.json() if response.status_code == httpx.codes.OK else {}
                 error = answer.get("error", {})
-                if response.status_code in _BUSY_STATUSES or error.get("code") in _BUSY_CODES:
+                if response.status_code in BUSY_STATUSES or error.get("code") in _BUSY_CODES:
                     self._not_before = monotonic() + retry_after(response, 2**attempt)
                 elif error:
                     raise WikidataError(f"It answered {error['code']}: {error.get('info')}"[:300])

@@ -1,4 +1,4 @@
-"""Files that could not be analysed, such as videos. An archive must not lose them."""
+"""Files that could not be analysed, such as broken photos. An archive must not lose them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence

@@ -87,7 +87,7 @@ def rendered(
     """A temporary file with no name, and a notice for each item that was left out."""
     problems: dict[str, str] = {}
     opened: dict[str, int] = {}
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings.make_home()
     with TemporaryFile(dir=settings.home) as film:
         with ExitStack() as stack:
             for item, member in plan.members.items():

@@ -49,7 +49,7 @@ def spool(
     with ExitStack() as stack:
         descriptor, copy = opened.descriptor, None
         if descriptor is None:
-            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            settings.make_home()
             _require_room(settings.home, opened.size or 0)
             copy = stack.enter_context(TemporaryFile(dir=settings.home))
             descriptor = copy.fileno()
