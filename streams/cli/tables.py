@@ -43,7 +43,7 @@ def show_skipped(skipped: Sequence[tuple[str, str]], full_list: str) -> None:
     if skipped:
         result()
         result(f"Skipped {count(len(skipped), 'file')}:")
-        # The rarest causes come first, so that a hundred spreadsheets cannot hide one damaged photo.
+        # The rarest causes come first, so that a hundred logs cannot hide one damaged photo.
         causes = Counter(reason for _, reason in skipped)
         show_rows(sorted(skipped, key=lambda row: (causes[row[1]], row))[:SHOWN_SKIPPED])
         if len(skipped) > SHOWN_SKIPPED:

@@ -33,6 +33,12 @@ def press(tab, *keys, until):
     tab.settled()
 
 
+def test_a_review_ends_in_an_export_without_what_it_excluded(visit, fete):
+    tab = visit(f"{fete}/scenes/end")
+    tab.link("Export what you kept").click()
+    expect(tab.get_by_label("What was excluded in review")).to_be_checked()
+
+
 def test_scenes_are_accepted_overridden_split_and_undone_by_keys(visit, site, burst):
     def wanted():
         items = site.pages(f"{burst}/items")
