@@ -108,7 +108,7 @@ def _analyse(
     if work.unheard and analyser.speech_model():
         jobs = list({job.item: job for job in jobs + work.unheard}.values())
     unsaved: list[Analysed | Failed] = []
-    done, saved_at = 0, time.monotonic()
+    done, saved_at, contents = 0, time.monotonic(), set[str]()
     with _noting_interrupts() as interrupted:
         try:
             for finished in _results(analyser, jobs, interrupted):
@@ -116,9 +116,11 @@ def _analyse(
                 observer.progress(done, len(jobs))
                 outcome.analysed += sum(isinstance(record, Analysed) for record in finished)
                 unsaved += [record for record in finished if not _failed_as_before(record, work)]
-                due = time.monotonic() - saved_at >= SAVE_EVERY_S or len(unsaved) >= SAVE_AT_MOST
+                # Identical files share their features, and each save goes over all of them again.
+                contents |= {one.sha256 for one in finished if isinstance(one, Analysed)}
+                due = time.monotonic() - saved_at >= SAVE_EVERY_S or len(contents) >= SAVE_AT_MOST
                 if unsaved and due:
-                    saving, unsaved = unsaved, []
+                    saving, unsaved, contents = unsaved, [], set()
                     apply(saving)
                     saved_at = time.monotonic()
         finally:
