@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
 
+import numpy as np
+
 from processors.grouping.neighbours import NeighbourIndex, Vectors, rounded
 from processors.models.catalog import EMBEDDING_SIZE
 from streams.condensator.pending import Pending
@@ -10,7 +12,7 @@ from streams.store.pictures import Pictures
 
 # In a crowd of look-alikes, such as one match or party, a photo's own scene can rank far down.
 CROWD_SIMILARITY, CROWD_REACH = 0.8, 6
-NEW_AT_A_TIME = 256
+NEW_AT_A_TIME = 2048
 
 Cosines = dict[int, float]
 """By the pictures' numbers, nearest first."""
@@ -41,13 +43,15 @@ class Lookalikes:
             return
         self._load(pictures, before=new[0])
         for numbers, vectors in pictures.embedded_after(self._last_number, NEW_AT_A_TIME):
-            known, together = self._search(vectors), rounded(vectors @ vectors.T).tolist()
+            known, together = self._search(vectors), rounded(vectors @ vectors.T)
             self._add(numbers, vectors)
             self._of_newest = {}
-            for row, number in enumerate(numbers):
-                mates = list(zip(numbers, together[row], strict=True))
-                self._of_newest[number] = self._closest([*known[row].items(), *mates])
-                yield number, self._closest([*known[row].items(), *mates[:row]])
+            for number, near, cosines in zip(numbers, known, together, strict=True):
+                least = min(CROWD_SIMILARITY, *near.values()) if len(near) >= self.count else -1
+                rows = np.flatnonzero(cosines >= least).tolist()
+                mates = [(numbers[row], float(cosines[row])) for row in rows]
+                self._of_newest[number] = self._closest([*near.items(), *mates])
+                yield number, self._closest([*near.items(), *(m for m in mates if m[0] < number)])
 
     def of(self, pictures: Pictures, checksums: Iterable[str]) -> dict[str, dict[str, float]]:
         """For each, cosines by checksum, nearest first. A picture is among its own look-alikes."""
