@@ -51,7 +51,7 @@ class FaceAnalyser:
             box=box,
             quality=round(float(np.prod(quality_factors(rgb, face))), 3),
             embedding=None if vector is None else vector.astype("<f2").tobytes(),
-            attire=describe_attire(rgb, face.box),
+            attire=describe_attire(rgb, face.box) if self._embedder else b"",
         )
 
 

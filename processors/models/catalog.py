@@ -19,7 +19,7 @@ DOCUMENT_SIZE = 384
 _REPOSITORY = f"google/{EMBEDDING_MODEL}"
 _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 # Raise this whenever the builder's output changes, so that cached graphs are built again.
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 
 Tower = Literal["image-int8", "image-fp16", "image-fp32", "text"]
 Announce = Callable[[str], None]
@@ -104,8 +104,9 @@ def _build(tower: Tower, graph: Path, settings: ExtractionSettings) -> bytes:
 
     weights = model_file("model.safetensors", settings)
     built = built_from(weights, _REPOSITORY, lambda path: build_tower(tower, path))
-    # A command may read a single query, which takes far less time than loading the weights.
-    return with_weights_in(graph.with_suffix(".weights"), built) if tower == "text" else built
+    # Mapping halves the time to load, and spares each process a copy.
+    is_mapped = tower in ("text", "image-int8")
+    return with_weights_in(graph.with_suffix(".weights"), built) if is_mapped else built
 
 
 def how_to_get(name: str, repository: str = _REPOSITORY) -> str:

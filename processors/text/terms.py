@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import regex
 import Stemmer
-from wordfreq import available_languages, get_frequency_dict
 
 from processors.text.sentences import UNSPACED
 
@@ -95,5 +94,8 @@ class Vocabulary:
 
 @cache
 def _frequencies(language: str) -> dict[str, float]:
+    # Slow to load, and a run on photos never gets here.
+    from wordfreq import available_languages, get_frequency_dict
+
     code = _FREQUENCY_LISTS.get(language, language)
     return get_frequency_dict(code, "small") if code in available_languages("small") else {}

@@ -1,6 +1,7 @@
 """The process that decodes. It is given bytes or an open file, and opens no original or URL."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -39,6 +40,8 @@ def serve() -> None:
         bench.ask_gpu = lambda pixels: exchange(Question(pixels, time.monotonic() - heard_at))
     # Now, so that a model that cannot load fails the run and not each of its items.
     assert bench.extractor
+    # What is loaded by now stays, so searching it for cycles is wasted.
+    gc.freeze()
     reply: Features | ItemError | None = None
     while True:
         request: Request = exchange(reply)

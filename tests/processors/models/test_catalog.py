@@ -1,3 +1,4 @@
+import filecmp
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,10 @@ def test_the_graph_is_built_once_and_is_the_same_every_time(tmp_path, image_grap
     with ThreadPoolExecutor(2) as pool:
         (graph,) = set(pool.map(lambda _: prepare_embedding(settings, lines.append), range(2)))
     assert EMBEDDING_MODEL in lines[0]
-    assert graph.read_bytes() == image_graph.read_bytes()
+    for suffix in ".onnx", ".weights":
+        assert filecmp.cmp(
+            graph.with_suffix(suffix), image_graph.with_suffix(suffix), shallow=False
+        )
     assert prepare_embedding(settings, pytest.fail) == graph
     graph.unlink()
 
