@@ -1,5 +1,6 @@
 """Processes that each analyse one file at a time, so a crash or a hang costs only that file."""
 
+import os
 import pickle
 import selectors
 import socket
@@ -31,6 +32,8 @@ from streams.sources.spooling import StoppedError
 BROKEN = (EOFError, OSError, pickle.UnpicklingError)
 START_TIMEOUT_S = 300
 CHILD_COMMAND = [sys.executable, "-P", "-m", "streams.extraction.child"]
+# glibc would give each photo's buffers back to the system, and fault them in again for the next.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
 class Pool:
@@ -133,6 +136,7 @@ class _Child:
                 stdout=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
+                env=KEEP_FREED_MEMORY | os.environ,
             )
 
     def ask(self, request: object, timeout: float) -> Any:
