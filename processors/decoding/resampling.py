@@ -1,5 +1,7 @@
 """Pillow's resampling, about four times as quick in the case that photos meet."""
 
+from typing import cast
+
 import pic_scale
 from PIL import Image
 
@@ -16,5 +18,6 @@ def resample(
     sides = zip(size, image.size, strict=True)
     is_mild_reduction = all(new < old < _LARGEST_REDUCTION * new for new, old in sides)
     if is_mild_reduction and image.mode in ("L", "RGB") and box in (None, (0, 0, *image.size)):
-        return pic_scale.resize(image, size, getattr(pic_scale.Resampling, kernel.name))
+        same_kernel = getattr(pic_scale.Resampling, kernel.name)
+        return cast(Image.Image, pic_scale.resize(image, size, same_kernel))
     return image.resize(size, kernel, box, reducing_gap=2)
