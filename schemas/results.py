@@ -127,6 +127,8 @@ class Scene(Group):
 class Moment(Group):
     """A stretch of one activity at one place. Members are in order of time."""
 
+    missing: int = 0
+    """How many of the members' files have gone."""
     start: datetime | None
     """Null for undated photos that were grouped by their looks."""
     end: datetime | None
@@ -139,6 +141,10 @@ class Moment(Group):
     cover: str | None
     """The member that stands for it best."""
     occasion: str | None = None
+
+    @property
+    def present(self) -> int:
+        return self.count - self.missing
 
 
 class Topic(Group):
@@ -154,7 +160,7 @@ class Occasion(Thing):
     moments: list[str]
     """In order of time. An event lists the first 100; each moment names its own occasion."""
     photos: int
-    """The items in its moments."""
+    """The items in its moments, but for those whose files have gone."""
     start: datetime | None
     end: datetime | None
     title: str

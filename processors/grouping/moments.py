@@ -45,6 +45,7 @@ def describe_moment(
         id=group_id("moment", members),
         count=len(members),
         items=[member.id for member in ordered],
+        missing=sum(member.missing for member in members),
         start=start,
         end=end,
         timed=bool(timed),

@@ -105,7 +105,7 @@ def describe_occasion(outlines: Sequence[Outline], moments: Mapping[str, Moment]
         id="o" + earliest.moment[1:],
         count=len(own),
         moments=[moment.id for moment in own],
-        photos=sum(moment.count for moment in own),
+        photos=sum(moment.present for moment in own),
         start=start,
         end=end,
         title=full_title(place, days, [outline.concepts for outline in outlines]),

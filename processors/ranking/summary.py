@@ -104,10 +104,10 @@ def reasons(
             given = [f"Shows {sitter.name or 'one of the main people'}, whom no earlier pick does."]
         case Tier.RETAKE:
             return ["Another shot of a scene that is already shown."]
-        case Tier.COVER if moment.count == 1:
+        case Tier.COVER if moment.present == 1:
             given = [f"The only {NOUNS[member.kind]} of {title}."]
         case Tier.COVER:
-            given = [f"Stands best for the {moment.count:,} items of {title}."]
+            given = [f"Stands best for the {moment.present:,} items of {title}."]
         case _:
             given = [f"Adds something new to {title}."]
     if scene and scene.best == member.id:

@@ -191,7 +191,8 @@ class Outline:
 
     def contents(self, moments: Sequence[str]) -> tuple[int, int, int, int]:
         """How many photos, documents, videos and sound recordings these moments have."""
-        kinds = Counter(self.items[item].kind for m in moments for item in self._members[m])
+        members = (self.items[item] for moment in moments for item in self._members[moment])
+        kinds = Counter(item.kind for item in members if not item.missing)
         return kinds["photo"], kinds["document"], kinds["video"], kinds["audio"]
 
     def panels(self, clip: Clip) -> list[Panel]:

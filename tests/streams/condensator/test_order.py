@@ -137,6 +137,8 @@ def assert_totals_match(result):
         "skipped": len(result.skipped),
     }
     assert result.totals.missing == sum(item.missing for item in result.items)
+    in_occasions = sum(item.id in present for item in result.items if item.moment)
+    assert sum(occasion.photos for occasion in result.occasions) == in_occasions
     in_moments = [item for moment in result.moments for item in moment.items]
     assert sorted(in_moments) == sorted(item.id for item in result.items if item.moment)
     assert all(item.moment or item.kind == "document" for item in result.items)

@@ -80,6 +80,7 @@ def test_a_file_that_has_gone_is_missing_until_it_is_back_or_pruned(keepwell, fo
     assert missing(folder) == (3, ["coffee.png"])
     shown = keepwell("show", "trip", "--report", tmp_path / "report.html").stdout
     assert re.match("trip: 2 photos, no copies, .*, 1 missing file\n", shown)
+    assert sum(map(int, re.findall(r"(\d) items? in ", shown))) == 2
     assert "<span>2 photos,</span>" in (tmp_path / "report.html").read_text()
     (tmp_path / "away").rename(folder / "coffee.png")
     assert missing(folder) == (3, [])

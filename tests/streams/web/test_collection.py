@@ -33,6 +33,9 @@ def test_a_missing_file_is_counted_apart(visit, site, fete):
     expect(tab.locator(".saving")).to_have_text("All 7 items 7.0 KB")
     tab.link("1 missing file").click()
     expect(tab.locator(".notices")).to_contain_text("--prune")
+    tab.link("Timeline").click()
+    expect(tab.locator(".occasion")).to_contain_text("7 items in 2 moments")
+    expect(tab.get_by_text("4 items, and 1 missing")).to_be_visible()
 
 
 def test_a_dropped_folder_condenses_before_ones_eyes(visit, site, demo_photos, tmp_path):

@@ -2,10 +2,10 @@
 
 import { PAGE, pagedList } from "../parts/paging.js";
 import { fileName, grid, heading, tile } from "../parts/tiles.js";
-import { capitalised, count, taken } from "../parts/wording.js";
+import { capitalised, taken } from "../parts/wording.js";
 import { path } from "../shell/api.js";
 import { h } from "../shell/dom.js";
-import { when } from "./moments.js";
+import { sizeOf, when } from "./moments.js";
 
 export default async function moment(view) {
   const route = path`moments/${view.args[0]}`;
@@ -24,6 +24,6 @@ export default async function moment(view) {
     { href: view.href(["occasion", found.occasion]) },
     "The whole occasion",
   );
-  const facts = `${when(found)} · ${count(found.count, "item")}`;
+  const facts = `${when(found)} · ${sizeOf(found)}`;
   return [heading(capitalised(found.title), facts, found.occasion && whole), list];
 }

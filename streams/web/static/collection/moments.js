@@ -1,7 +1,7 @@
 // Moments and occasions, as the timeline and the places show them.
 
 import { tile } from "../parts/tiles.js";
-import { capitalised, clock, count, day, place } from "../parts/wording.js";
+import { capitalised, clock, count, day, number, place } from "../parts/wording.js";
 import { fill, fromTemplate, h } from "../shell/dom.js";
 
 const SHOWN = 9;
@@ -18,6 +18,10 @@ export function when({ start, end, timed }) {
 export const extentOf = (occasion) =>
   `${count(occasion.photos, "item")} in ${count(occasion.count, "moment")}`;
 
+export const sizeOf = (moment) =>
+  count(moment.count - moment.missing, "item") +
+  (moment.missing ? `, and ${number(moment.missing)} missing` : "");
+
 /** `level` is that of their headings. */
 export async function drawMoments(view, moments, level) {
   const samples = moments.map(sample);
@@ -33,7 +37,7 @@ export async function drawMoments(view, moments, level) {
     fill(title, h("a", { href: view.href(["moment", moment.id]) }, capitalised(moment.title)));
     fill(article.querySelector(".when"), when(moment));
     const where = !moment.place && moment.location ? ` · ${place(moment.location)}` : "";
-    title.after(h("p.detail", count(moment.count, "item") + where));
+    title.after(h("p.detail", sizeOf(moment) + where));
     fill(article.querySelector(".mosaic"), shown).classList.toggle(
       "covered",
       Boolean(moment.cover),
