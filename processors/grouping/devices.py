@@ -86,4 +86,6 @@ def _has_gpu() -> bool:
 def _resources() -> faiss.StandardGpuResources:
     resources = faiss.StandardGpuResources()
     resources.setTempMemory(_SCRATCH_BYTES)
+    # Set up now, so that a failure is not cached: half-made resources crash their next user.
+    resources.getDefaultStream(0)
     return resources

@@ -13,18 +13,23 @@ from processors.models.catalog import IMAGE_SIZE
 from processors.models.siglip import ImageEncoder, Vector, model_pixels, unit
 from schemas.errors import ModelUnavailableError
 
+# Flash, memory-efficient and plain attention. cuDNN's would be planned anew for each size of batch.
+_ATTENTION_KERNELS = 1 | 2 | 16
+
 
 class BatchEncoder:
     def __init__(self, graph: Path, provider: str) -> None:
         if provider not in onnxruntime.get_available_providers():
             raise ModelUnavailableError(f"This build of ONNX Runtime has no {provider}.")
+        choices = {}
         if provider == cuda.PROVIDER:
             # NVIDIA's wheels put their libraries where the linker does not look.
             onnxruntime.preload_dlls()
+            choices["sdpa_kernel"] = str(_ATTENTION_KERNELS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            graph, options, providers=[provider], enable_fallback=False
+            graph, options, providers=[(provider, choices)], enable_fallback=False
         )
         # Where a library is missing, it only logs that and runs on the CPU.
         if provider not in self._session.get_providers():
@@ -35,7 +40,7 @@ class BatchEncoder:
         pixels = np.frombuffer(b"".join(pictures), np.float16)
         batch = {"pixels": pixels.reshape(len(pictures), IMAGE_SIZE, IMAGE_SIZE, 3)}
         outputs = self._session.run(None, batch)[0].astype(np.float32)
-        return [unit(each).tobytes() if np.isfinite(each).all() else None for each in outputs]
+        return [unit(each).tobytes() if 0 < abs(each).max() < np.inf else None for each in outputs]
 
 
 class SharedEncoder:
