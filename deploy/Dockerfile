@@ -1,8 +1,14 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t keepwell .
+# For a GPU, add --build-arg GPU=1.
 FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/keepwell && /opt/keepwell/bin/pip install --no-cache-dir '.[speech]'
+ARG GPU=""
+RUN if [ -n "$GPU" ]; then \
+        /opt/keepwell/bin/pip uninstall --yes -r deploy/gpu/replaced.txt \
+        && /opt/keepwell/bin/pip install --no-cache-dir -r deploy/gpu/wheels.txt; \
+    fi
 
 FROM python:3.11-slim-bookworm
 # A new named volume takes its owner from the folder that it covers.

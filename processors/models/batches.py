@@ -10,7 +10,8 @@ from PIL import Image
 
 from processors.models import cuda
 from processors.models.catalog import IMAGE_SIZE
-from processors.models.siglip import ImageEncoder, Vector, model_pixels, unit
+from processors.models.siglip import ImageEncoder, Vector, model_pixels
+from processors.vectors import unit
 from schemas.errors import ModelUnavailableError
 
 # Flash, memory-efficient and plain attention. cuDNN's would be planned anew for each size of batch.
@@ -39,7 +40,7 @@ class BatchEncoder:
         """None for a picture that overflowed, which does not touch the others."""
         pixels = np.frombuffer(b"".join(pictures), np.float16)
         batch = {"pixels": pixels.reshape(len(pictures), IMAGE_SIZE, IMAGE_SIZE, 3)}
-        outputs = self._session.run(None, batch)[0].astype(np.float32)
+        outputs = self._session.run(None, batch)[0].astype(np.float32)[:, 0]
         return [unit(each).tobytes() if 0 < abs(each).max() < np.inf else None for each in outputs]
 
 

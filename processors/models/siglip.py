@@ -10,6 +10,7 @@ from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 
 from processors.models.catalog import IMAGE_SIZE, Announce, model_file, prepare_tower
+from processors.vectors import unit
 from schemas.settings.extraction import ExtractionSettings
 
 TEXT_LENGTH = 64
@@ -23,7 +24,7 @@ class ImageEncoder:
         self._session = open_session(graph, threads)
 
     def embed(self, image: Image.Image) -> Vector:
-        return unit(self._session.run(None, {"pixels": model_pixels(image)})[0])
+        return unit(self._session.run(None, {"pixels": model_pixels(image)})[0].ravel())
 
 
 class TextEncoder:
@@ -42,7 +43,7 @@ class TextEncoder:
         ]
         tokens += [self._tokenizer.pad_id()] * (TEXT_LENGTH - len(tokens))
         rows = np.stack([self._table[token] for token in tokens])
-        return unit(self._session.run(None, {"tokens": rows[None]})[0])
+        return unit(self._session.run(None, {"tokens": rows[None]})[0].ravel())
 
 
 def model_pixels(image: Image.Image) -> NDArray[np.float32]:
@@ -57,8 +58,3 @@ def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSess
     # Idle threads would otherwise spin while the next photo is decoded.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def unit(output: Vector) -> Vector:
-    vector = output.ravel()
-    return vector / np.float32(np.linalg.norm(vector))
