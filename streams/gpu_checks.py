@@ -1,7 +1,7 @@
 """The doctor's checks of the GPU: which wheels are installed, and whether they answer rightly."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Literal
 
 from processors.models import cuda
@@ -72,7 +72,9 @@ def _search() -> Remarks:
     numbers = np.arange(len(vectors))
     if not (segment := gpu_segment(numbers, vectors)):
         yield "failed", "FAISS could not put an index on it."
-    elif (segment.search(vectors, 1)[1].ravel() == numbers).all():
-        yield "ok", "A sample index was searched on it."
-    else:
-        yield "failed", "A search on it gave wrong neighbours."
+        return
+    with suppress(RuntimeError, IndexError):
+        if (segment.search(vectors, 1)[1].ravel() == numbers).all():
+            yield "ok", "A sample index was searched on it."
+            return
+    yield "failed", "A search on it did not find the right neighbours."

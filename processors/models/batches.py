@@ -29,6 +29,7 @@ class BatchEncoder:
             choices["sdpa_kernel"] = str(_ATTENTION_KERNELS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.log_severity_level = 4  # Errors are raised, so it need not log them too.
         self._session = onnxruntime.InferenceSession(
             graph, options, providers=[(provider, choices)], enable_fallback=False
         )
