@@ -24,7 +24,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import condense
 from benchmarks.lifetime import POOL_SETS, Lifetime
 from processors.grouping.neighbours import SEGMENT
+from schemas.features import Capture
 from schemas.keep import Keep
+from schemas.results import Copies
 from schemas.settings.combined import Settings
 from schemas.states import MAX_MEMBERS
 from streams.condensator.condensator import Condensator
@@ -126,6 +128,28 @@ def small(lifetime, *_):
                 )
 
 
+def copies(lifetime, *_):
+    """One picture in 5,000 files that differ in their bytes, so that each has to be compared."""
+    records = lifetime.records(NAME)
+    features = next(records).features
+    same = (record.model_copy(update={"features": features}) for record in records)
+    with TemporaryDirectory() as folder, Store(Path(folder, "store")) as store:
+        condensator = Condensator(store, Settings())
+        for count in range(1000, 5001, 1000):
+            print(f"To {count:,}: {apply(condensator, islice(same, 1000))}", flush=True)
+        print([group.count for group in store.collection(NAME).groups.page(Copies)], "in a group")
+
+
+def undated(lifetime, *_):
+    """With no times, moments and occasions go by looks alone."""
+    records = (each.model_copy(update={"capture": Capture()}) for each in lifetime.records(NAME))
+    with TemporaryDirectory() as folder, Store(Path(folder, "store")) as store:
+        condensator = Condensator(store, Settings())
+        for count in range(5000, 30_001, 5000):
+            print(f"To {count:,}: {apply(condensator, islice(records, 5000))}", flush=True)
+        print(f"  {store.collection(NAME).totals}")
+
+
 def million(lifetime, _, folder):
     """Goes on where an earlier run stopped.
 
@@ -176,7 +200,7 @@ def plot(costs, path):
 
 
 def main():
-    runs = {run.__name__: run for run in (full, million, small)}
+    runs = {run.__name__: run for run in (full, million, small, copies, undated)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", choices=runs)
     parser.add_argument("--data", type=Path, required=True, help=f"holds {', '.join(POOL_SETS)}")

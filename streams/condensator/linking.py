@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from math import inf
 from typing import TypeVar
 
 from processors.matching.glance import Glance, first_look
@@ -10,7 +11,7 @@ from processors.text.redundancy import comparison
 from schemas.clips import ClipLink
 from schemas.settings.matching import MatchingSettings
 from schemas.video import VideoFeatures
-from streams.condensator.lookalikes import Lookalikes
+from streams.condensator.lookalikes import CROWD_REACH, Lookalikes
 from streams.condensator.pending import Pending
 from streams.store.keys import Keys
 from streams.store.links import L, Links
@@ -18,6 +19,8 @@ from streams.store.store import Collection
 
 GLANCES, DECODED_PICTURES = 512, 128
 SHARING_KEYS = 32
+# Among hundreds of copies of one picture, a few links hold the group, and each costs milliseconds.
+COPIES_IN_A_CROWD = 4
 
 Features = TypeVar("Features")
 
@@ -39,6 +42,7 @@ def link_pictures(
         return Picture(features)
 
     for number, near in lookalikes.take_in(pictures, pending):
+        wanted = COPIES_IN_A_CROWD if len(near) >= CROWD_REACH * settings.neighbours else inf
         for other, cosine in (near | _twins(collection, number, near)).items():
             if cosine < settings.min_similarity:
                 continue
@@ -48,6 +52,8 @@ def link_pictures(
                 link := compare(decoded(first), decoded(second), cosine, settings)
             ):
                 collection.links.add(first, second, link)
+                if not (wanted := wanted - (link.kind == "copy")):
+                    break
 
 
 def _twins(collection: Collection, number: int, near: Mapping[int, float]) -> dict[int, float]:

@@ -23,9 +23,11 @@ from streams.sources.reading import Reader
 from streams.sources.scanning import Scan
 from streams.store.store import Store
 
-# Results are saved this often, which is the most that a power cut can lose.
+# Results are saved this often, so a power cut loses little.
 SAVE_EVERY_S = 2.0
 SAVE_AT_MOST = 200
+# A group of thousands is slow to work out again, so saves then get rarer, to a share of the time.
+SAVING_SHARE = 0.15
 # Enough work is queued that the processes stay busy while results are saved.
 QUEUED_PER_THREAD = 8
 
@@ -108,7 +110,7 @@ def _analyse(
     if work.unheard and analyser.speech_model():
         jobs = list({job.item: job for job in jobs + work.unheard}.values())
     unsaved: list[Analysed | Failed] = []
-    done, saved_at, contents = 0, time.monotonic(), set[str]()
+    done, save_at, contents = 0, time.monotonic() + SAVE_EVERY_S, set[str]()
     with _noting_interrupts() as interrupted:
         try:
             for finished in _results(analyser, jobs, interrupted):
@@ -118,11 +120,12 @@ def _analyse(
                 unsaved += [record for record in finished if not _failed_as_before(record, work)]
                 # Identical files share their features, and each save goes over all of them again.
                 contents |= {one.sha256 for one in finished if isinstance(one, Analysed)}
-                due = time.monotonic() - saved_at >= SAVE_EVERY_S or len(contents) >= SAVE_AT_MOST
-                if unsaved and due:
+                now = time.monotonic()
+                if unsaved and (now >= save_at or len(contents) >= SAVE_AT_MOST):
                     saving, unsaved, contents = unsaved, [], set()
                     apply(saving)
-                    saved_at = time.monotonic()
+                    took = time.monotonic() - now
+                    save_at = now + max(SAVE_EVERY_S + took, took / SAVING_SHARE)
         finally:
             if unsaved:
                 apply(unsaved)

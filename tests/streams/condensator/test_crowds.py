@@ -4,6 +4,7 @@ from PIL import Image
 
 from processors.matching.local_features import describe
 from processors.photos.thumbnail import make_thumbnail
+from streams.condensator.linking import COPIES_IN_A_CROWD
 from tests.support.condensing import members, new_bench
 from tests.support.records import deleted, features, photo
 from tests.support.workload import picture
@@ -29,3 +30,14 @@ def test_a_resized_copy_is_found_behind_nearer_look_alikes():
         bench.apply(deleted("original", sent=99))
         collection = bench.store.ensure("c")
         assert collection.layouts.earlier_twins(collection.pictures.number(small.sha256)) == []
+
+
+def test_a_crowd_of_copies_is_one_group_with_few_links():
+    first = drawing("copy0", picture(0), "same")
+    others = [
+        photo(f"copy{n}").model_copy(update={"features": first.features}) for n in range(1, 30)
+    ]
+    with new_bench(neighbours=2) as bench:
+        bench.apply(first, *others)
+        assert [group.count for group in bench.result().copies] == [30]
+        assert len(bench.store.ensure("c").links.touching([others[-1].sha256])) == COPIES_IN_A_CROWD
