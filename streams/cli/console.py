@@ -62,18 +62,19 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         redirect_stdout=False,
     )
     task = bar.add_task(label, rate=0.0)
-    logged_at = time.monotonic()
+    started = logged_at = time.monotonic()
 
     def update(done: int, total: int) -> None:
         nonlocal logged_at
-        state = bar.tasks[0]
-        bar.update(task, completed=done, total=total, rate=state.speed or 0.0)
+        # The mean since the start: results come in bursts, within which any rate is possible.
+        rate = done / max(time.monotonic() - started, 1)
+        bar.update(task, completed=done, total=total, rate=rate)
         if console.is_terminal:
             bar.start()
-        elif time.monotonic() - logged_at >= LOG_PROGRESS_EVERY_S and state.speed:
+        elif time.monotonic() - logged_at >= LOG_PROGRESS_EVERY_S and rate:
             logged_at = time.monotonic()
-            left = (total - done) / state.speed
-            notice(f"{label} {done}/{total}, {state.speed:.1f} files/s, {left:.0f} s left")
+            left = (total - done) / rate
+            notice(f"{label} {done}/{total}, {rate:.1f} files/s, {left:.0f} s left")
 
     try:
         yield update
