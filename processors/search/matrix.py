@@ -23,11 +23,11 @@ class _Block(NamedTuple):
     levels: NDArray[np.float32 | np.int8]
     steps: Scores
 
-    def rounded(self) -> "_Block":
-        exact = self.levels
+    def rounded(self, centre: Scores) -> "_Block":
+        exact = self.levels - centre
         peaks = np.maximum(exact.max(axis=1), -exact.min(axis=1)).clip(1e-9)
         levels = np.rint(exact * (127 / peaks)[:, None])
-        # With this step a vector's cosine with itself stays exact, and near ones err least.
+        # With this step, the cosines with the vector itself and with those near it err least.
         steps = np.vecdot(exact, exact) / np.vecdot(levels, exact).clip(1e-9)
         return _Block(self.rows, levels.astype(np.int8), steps)
 
@@ -42,31 +42,37 @@ class Matrix:
     shape: tuple[int, int]
     _blocks: tuple[_Block, ...] = ()
     _instead: tuple[_Block, ...] = ()
+    _centre: Scores | None = None
+    """Once vectors are rounded, the blocks hold what each differs by from this."""
 
     def __len__(self) -> int:
         return self.shape[0]
 
     def extended(self, length: int, rows: Places, vectors: Scores) -> "Matrix":
         """`rows` are rising, and lie between its old length and the new one."""
-        blocks, new = list(self._blocks), _exact(rows, vectors)
-        held = BLOCK * (len(blocks) - 1) + len(blocks[-1].rows) if blocks else 0
-        if held + len(rows) > MOST_EXACT:
-            blocks = blocks if held > MOST_EXACT else [block.rounded() for block in blocks]
-            new = new.rounded()
+        blocks, centre, new = list(self._blocks), self._centre, _exact(rows, vectors)
+        if centre is None and (count := sum(len(one.rows) for one in (*blocks, new))) > MOST_EXACT:
+            # Embeddings share a few large numbers, which would make the steps five times as wide.
+            centre = np.sum([one.levels.sum(axis=0) / count for one in (*blocks, new)], axis=0)
+            blocks = [block.rounded(centre) for block in blocks]
+        if centre is not None:
+            new = new.rounded(centre)
         if len(rows) and blocks:
             new = _Block._make(map(np.concatenate, zip(blocks.pop(), new, strict=True)))
         for start in range(0, len(new.rows), BLOCK):
             blocks.append(_Block._make(part[start : start + BLOCK].copy() for part in new))
-        return Matrix((length, self.shape[1]), tuple(blocks))
+        return Matrix((length, self.shape[1]), tuple(blocks), _centre=centre)
 
     def replaced(self, rows: Places, vectors: Scores) -> "Matrix":
         """`rows` are rising."""
-        return replace(self, _instead=(_exact(rows, vectors),)) if len(rows) else self
+        block = _exact(rows, vectors - self._origin)
+        return replace(self, _instead=(block,)) if len(rows) else self
 
     def __matmul__(self, other: Scores) -> Scores:
         product = np.zeros((len(self), *other.shape[1:]), np.float32)
+        shared = self._origin @ other
         for rows, levels, steps in (*self._blocks, *self._instead):
-            product[rows] = ((levels.astype(np.float32, copy=False) @ other).T * steps).T
+            product[rows] = ((levels.astype(np.float32, copy=False) @ other).T * steps).T + shared
         return product
 
     def __getitem__(self, rows: Places | list[int]) -> Scores:
@@ -77,8 +83,13 @@ class Matrix:
         for block, asked in (*parts, *((one, np.arange(len(wanted))) for one in self._instead)):
             places = np.searchsorted(block.rows, wanted[asked])
             held = np.take(block.rows, places, mode="clip") == wanted[asked]
-            found[asked[held]] = block.levels[places[held]] * block.steps[places[held], None]
+            own = block.levels[places[held]] * block.steps[places[held], None]
+            found[asked[held]] = own + self._origin
         return found
+
+    @property
+    def _origin(self) -> Scores:
+        return np.zeros(self.shape[1], np.float32) if self._centre is None else self._centre
 
     @cached_property
     def _starts(self) -> Places:

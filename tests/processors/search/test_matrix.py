@@ -22,14 +22,16 @@ def test_every_stage_acts_as_its_array_does(monkeypatch, most_exact, error):
     monkeypatch.setattr(matrix, "MOST_EXACT", most_exact)
     rng = np.random.default_rng(0)
     dense = rng.standard_normal((5000, 384), np.float32)
+    dense[:, 7] += 10  # As real embeddings have.
     dense /= np.linalg.norm(dense, axis=1, keepdims=True)
     dense[rng.random(5000) < 0.3] = 0
     for stage in grown(dense, [0, 3, 1700, 1701, 1701, 4000]):
         own, rows = dense[: len(stage)], rng.permutation(len(stage))[:300]
         assert np.allclose(stage @ dense[:20].T, own @ dense[:20].T, rtol=0, atol=error)
         assert np.allclose(stage[rows], own[rows], rtol=0, atol=error)
-    assert np.allclose(best_cosines(stage, dense[:20])[:20], dense[:20].any(axis=1), atol=0.2)
-    assert np.allclose(np.vecdot(stage[range(5000)], dense), dense.any(axis=1), atol=1e-5)
+    best = (dense @ dense[:20].T).max(axis=1)
+    assert np.allclose(best_cosines(stage, dense[:20]), best, rtol=0, atol=error)
+    assert np.allclose(np.vecdot(stage[range(5000)], dense), dense.any(axis=1), atol=1e-3)
 
     swapped = stage.replaced(np.array([5, 4999]), dense[[1, 2]])
     assert np.allclose(swapped[[4999, 6, 5]], dense[[2, 6, 1]], atol=error)
