@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from math import inf
 from typing import TypeVar
 
 from processors.matching.glance import Glance, first_look
@@ -19,8 +18,8 @@ from streams.store.store import Collection
 
 GLANCES, DECODED_PICTURES = 512, 128
 SHARING_KEYS = 32
-# Among hundreds of copies of one picture, a few links hold the group, and each costs milliseconds.
-COPIES_IN_A_CROWD = 4
+# Among many copies of one picture, a few links hold the group, and each costs milliseconds.
+MOST_COPIES, COPIES_IN_A_CROWD = 16, 4
 
 Features = TypeVar("Features")
 
@@ -42,7 +41,8 @@ def link_pictures(
         return Picture(features)
 
     for number, near in lookalikes.take_in(pictures, pending):
-        wanted = COPIES_IN_A_CROWD if len(near) >= CROWD_REACH * settings.neighbours else inf
+        crowded = len(near) >= CROWD_REACH * settings.neighbours
+        wanted = COPIES_IN_A_CROWD if crowded else MOST_COPIES
         for other, cosine in (near | _twins(collection, number, near)).items():
             if cosine < settings.min_similarity:
                 continue
