@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from processors.matching.glance import STRONGEST, Glance
+from processors.matching.glance import STRONGEST
 from processors.matching.keypoints import Keypoints, plane_size, unpack
 from processors.matching.outlines import above_damage, corners, inside_fill
 from processors.matching.raster import Matrix, apply, stretch
@@ -30,10 +30,6 @@ class Picture:
     @cached_property
     def strongest(self) -> Keypoints:
         return unpack(self.local.keypoints, self.local.descriptors, self.size, STRONGEST)
-
-    @cached_property
-    def glance(self) -> Glance:
-        return Glance(self.local.descriptors, self.local.sketch)
 
     @property
     def spectrum(self) -> Spectrum:

@@ -15,7 +15,7 @@ from processors.matching.geometry import (
     fit_affine,
     match,
 )
-from processors.matching.glance import Prospects, first_look
+from processors.matching.glance import Prospects
 from processors.matching.picture import Picture
 from processors.matching.raster import stretch
 from processors.matching.stamps import find_stamp
@@ -36,10 +36,13 @@ _MATCHES_PER_SIMILARITY = 25
 
 
 def compare(
-    first: Picture, second: Picture, similarity: float, settings: MatchingSettings
+    first: Picture,
+    second: Picture,
+    similarity: float,
+    prospects: Prospects,
+    settings: MatchingSettings,
 ) -> Link | None:
-    """The same arguments always give the same answer."""
-    prospects = first_look(first.glance, second.glance, similarity)
+    """After a first look. The same arguments always give the same answer."""
     matches = match(first.keypoints, second.keypoints) if prospects.plain else NO_MATCHES
     agreeing = consistent(matches)
 

@@ -16,7 +16,7 @@ from streams.store.keys import Keys
 from streams.store.links import L, Links
 from streams.store.store import Collection
 
-GLANCES, DECODED_PICTURES = 512, 128
+GLANCES, DECODED_PICTURES = 512, 256
 SHARING_KEYS = 32
 # Among many copies of one picture, a few links hold the group, and each costs milliseconds.
 MOST_COPIES, COPIES_IN_A_CROWD = 16, 4
@@ -48,8 +48,8 @@ def link_pictures(
                 continue
             # In the order of their checksums, so that the order of arrival cannot matter.
             (first, one), (second, another) = sorted((glance(number), glance(other)))
-            if any(first_look(one, another, cosine)) and (
-                link := compare(decoded(first), decoded(second), cosine, settings)
+            if any(prospects := first_look(one, another, cosine)) and (
+                link := compare(decoded(first), decoded(second), cosine, prospects, settings)
             ):
                 collection.links.add(first, second, link)
                 if not (wanted := wanted - (link.kind == "copy")):

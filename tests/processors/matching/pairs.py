@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.edits import as_jpeg
 from processors.extractor import Extractor
+from processors.matching.glance import Glance, first_look
 from processors.matching.verification import Picture, compare
 from schemas.settings.extraction import ExtractionSettings
 from schemas.settings.matching import MatchingSettings
@@ -31,7 +32,9 @@ def picture(image):
 
 
 def link(first, second, similarity=0.95):
-    return compare(picture(first), picture(second), similarity, SETTINGS)
+    pair = picture(first), picture(second)
+    glances = (Glance(each.local.descriptors, each.local.sketch) for each in pair)
+    return compare(*pair, similarity, first_look(*glances, similarity), SETTINGS)
 
 
 def kind(first, second, similarity=0.95):
