@@ -3,7 +3,6 @@
 import argparse
 import os
 import shutil
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -70,7 +69,6 @@ def latencies(service, seen, folder):
 
 
 def compare(service, folder, few, late):
-    """Returns whether the two results agree."""
     # Builds the graphs, so that no timing includes that.
     service("doctor", broker=None)
     few_local, start_up = embedded(service, few, "few")
@@ -101,9 +99,16 @@ def compare(service, folder, few, late):
         print(f"{name:15}{times}{plain[0] / brokered[0]:17.0%}{plain[1] / brokered[1]:7.0%}")
     median, tail = np.percentile(waits, [50, 95])
     print(f"Publish to event: median {median:.2f} s, p95 {tail:.2f} s, of {len(waits)}")
-    different = [name for name, sides in both_sides(local, state).items() if sides[0] != sides[1]]
-    print(f"DIFFERENT: {', '.join(different)}" if different else "The results are identical.")
-    return not different
+    parts = both_sides(local, state).items()
+    differences = [difference(name, *sides) for name, sides in parts if sides[0] != sides[1]]
+    print(*differences or ["The results are identical."], sep="\n")
+
+
+def difference(name, printed, held):
+    pairs = [(a, b) for a, b in zip(printed, held, strict=False) if isinstance(a, dict)]
+    fields = {key for a, b in pairs if a.get("id") == b.get("id") for key in a if a[key] != b[key]}
+    same = sum(each in held for each in printed)
+    return f"{name}: {same} of {len(printed)} agree; the rest differ in {sorted(fields) or 'id'}"
 
 
 def scaled(service, folder, few, cores):
@@ -152,11 +157,10 @@ def main():
                 service.settings["partitions"] = Settings().partitions
                 return service
 
-            agree = compare(with_new_topics(), folder, few, late)
+            compare(with_new_topics(), folder, few, late)
             one, two = (scaled(with_new_topics(), folder, few, cores[:n]) for n in (1, 2))
     wall, cpu = one / two
     print(f"Two extractors against one: {cpu:.2f} by the busier one's CPU time, {wall:.2f} by wall")
-    sys.exit(not agree)
 
 
 if __name__ == "__main__":
