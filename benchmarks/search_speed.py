@@ -54,6 +54,7 @@ def measure(server, data):
         search(number)
         return 1000 * (time.perf_counter() - began), 1000 * (cpu_of(server) - used)
 
+    server.timeout = None  # The first search loads the whole collection.
     server.put(f"{NAME}/concepts/gondola", json=BY).raise_for_status()
     for title, (repeats, search) in searches(server, data).items():
         first, *rest = (milliseconds(search, number) for number in range(repeats + 1))

@@ -87,6 +87,7 @@ def operations(server):
 
 def run(server, folder, clock, turns=3):
     """The first turn warms the server up, and the others are timed."""
+    server.timeout = None
     whole = server.read(f"{NAME}/condensation")
     ids = {item["name"]: item["id"] for item in whole["items"]}
     planned = [requests(folder, ids, turn) for turn in range(turns)]
@@ -110,7 +111,8 @@ def run(server, folder, clock, turns=3):
 
     cpu = partial(cpu_of, server)
     for name in filter(clock.wants, [*plain, *planned[0]]):
-        first, *timed = (dict(turn.get(name, {})) for turn in planned)
+        # The server remembers some answers by their address.
+        first, *timed = (dict(t.get(name, {"params": {"turn": n}})) for n, t in enumerate(planned))
         if first.pop("once", name in ("GET /events", "GET /condensation")):
             timed = [first]
         else:

@@ -95,7 +95,7 @@ def _write_collection(folder: Path, items: int) -> None:
 def _made_up(number: int, content: bytes, thumbnail: bytes) -> Analysed:
     moment, place = divmod(_shot(number), PER_MOMENT)
     if place == 10:
-        record = records.document("", content.decode(), subject=f"topic {moment % 20}")
+        record = records.document("", content.decode(), subject=f"topic {moment // 20}")
         vector = record.features.embedding.vector[: 2 * DOCUMENT_SIZE]
         changed = {"embedding": Embedding(model=DOCUMENT_MODEL, vector=vector)}
     else:
