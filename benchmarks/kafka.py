@@ -113,6 +113,8 @@ def difference(name, printed, held):
 
 def scaled(service, folder, few, cores):
     """Each extractor has a core to itself, apart from the broker and the condensator."""
+    # Its reader takes a second to load, once, in whichever extractor meets a sign.
+    service.settings["text_in_pictures"] = False
     workers = [service.start("worker", "--role", "condense").wait_for("Ready")]
     workers += [
         service.start("worker", "--role", "extract", launcher=("taskset", "-c", str(core)))
