@@ -5,8 +5,6 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw
 
-from processors.decoding.resampling import resample
-
 THUMBNAIL_SIZE = 320
 
 
@@ -14,7 +12,7 @@ def shrunk(image: Image.Image, longest_side: int) -> Image.Image:
     """Pillow's own `thumbnail` leaves no pixels of a thin strip."""
     scale = min(1, longest_side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    return resample(image, size, Image.Resampling.BICUBIC)
+    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
 
 
 def make_preview(image: Image.Image) -> bytes:
