@@ -49,7 +49,9 @@ class Contents:
         if self._documents.model(sha256) is None:
             self._pending.pictures |= self._collection.clip_links.remove(sha256)
             self._collection.clips.remove(sha256)
-            self._pending.pictures |= self._collection.links.remove(sha256)
+            links = self._collection.links
+            self._pending.lost_copies += links.copies([sha256])
+            self._pending.pictures |= links.remove(sha256)
             if (number := self._pictures.number(sha256)) is not None:
                 self._collection.layouts.remove(number)
                 self._pictures.remove(sha256)

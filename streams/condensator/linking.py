@@ -1,19 +1,21 @@
 """Comparing each new picture, document and clip with the likeliest of the earlier ones."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+from processors.grouping.partitions import Partition, join
 from processors.matching.glance import Glance, first_look
 from processors.matching.verification import Picture, compare
 from processors.text.redundancy import comparison
 from schemas.clips import ClipLink
 from schemas.settings.matching import MatchingSettings
 from schemas.video import VideoFeatures
-from streams.condensator.lookalikes import CROWD_REACH, Lookalikes
+from streams.condensator.lookalikes import CROWD_REACH, Cosines, Lookalikes
 from streams.condensator.pending import Pending
 from streams.store.keys import Keys
 from streams.store.links import L, Links
+from streams.store.pictures import Pictures
 from streams.store.store import Collection
 
 GLANCES, DECODED_PICTURES = 512, 256
@@ -40,10 +42,8 @@ def link_pictures(
         assert features
         return Picture(features)
 
-    for number, near in lookalikes.take_in(pictures, pending):
-        crowded = len(near) >= CROWD_REACH * settings.neighbours
-        wanted = COPIES_IN_A_CROWD if crowded else MOST_COPIES
-        for other, cosine in (near | _twins(collection, number, near)).items():
+    def link_to(number: int, candidates: Cosines, wanted: int) -> None:
+        for other, cosine in candidates.items():
             if cosine < settings.min_similarity:
                 continue
             # In the order of their checksums, so that the order of arrival cannot matter.
@@ -55,15 +55,34 @@ def link_pictures(
                 if not (wanted := wanted - (link.kind == "copy")):
                     break
 
+    for number, near in lookalikes.take_in(pictures, pending):
+        crowded = len(near) >= CROWD_REACH * settings.neighbours
+        twins = [twin for twin in collection.layouts.earlier_twins(number) if twin not in near]
+        candidates = near | _cosines(pictures, number, twins)
+        link_to(number, candidates, COPIES_IN_A_CROWD if crowded else MOST_COPIES)
+    for number, others in _stranded(collection, pending.lost_copies):
+        link_to(number, _cosines(pictures, number, others), 1)
 
-def _twins(collection: Collection, number: int, near: Mapping[int, float]) -> dict[int, float]:
-    """The cosines of the pictures that have the same layout, and are not near."""
-    twins = [twin for twin in collection.layouts.earlier_twins(number) if twin not in near]
-    if not twins:
+
+def _stranded(collection: Collection, lost: Partition) -> Iterator[tuple[int, list[int]]]:
+    """Copies that only deleted ones tied to earlier copies, each with a few of those."""
+    for checksums in join([{sha256} for sha256 in set[str]().union(*lost)], lost):
+        left = collection.pictures.numbers(checksums)
+        pairs = collection.links.copies(left)
+        numbers = collection.pictures.numbers(set[str]().union(*pairs))
+        tied = {max(numbers[sha256] for sha256 in pair) for pair in pairs}
+        latest_first = sorted(left.values(), reverse=True)
+        for place, number in enumerate(latest_first, start=1):
+            if number not in tied:
+                yield number, latest_first[place : place + COPIES_IN_A_CROWD]
+
+
+def _cosines(pictures: Pictures, number: int, others: Sequence[int]) -> Cosines:
+    if not others:
         return {}
-    checksums = collection.pictures.checksums([number, *twins])
-    own, *others = collection.pictures.vectors([checksums[each] for each in (number, *twins)])
-    return {twin: round(float(own @ other), 4) for twin, other in zip(twins, others, strict=True)}
+    checksums = pictures.checksums([number, *others])
+    own, *theirs = pictures.vectors([checksums[each] for each in (number, *others)])
+    return {n: round(float(own @ vector), 4) for n, vector in zip(others, theirs, strict=True)}
 
 
 def link_documents(collection: Collection, pending: Pending) -> None:

@@ -21,6 +21,8 @@ class Pending:
     new_pictures: list[str] = field(default_factory=list)
     removed_pictures: list[int] = field(default_factory=list)
     """By number."""
+    lost_copies: list[set[str]] = field(default_factory=list)
+    """Pairs of checksums that were linked as copies until one of them went."""
     new_documents: list[str] = field(default_factory=list)
     new_clips: list[str] = field(default_factory=list)
     pictures: set[str] = field(default_factory=set)

@@ -36,6 +36,10 @@ class Links(Table, Generic[L]):
         """Both ends of all their links."""
         return {end for pair in self._touching("first, second", checksums) for end in pair}
 
+    def copies(self: "Links[Link]", checksums: Iterable[str]) -> list[set[str]]:
+        """The pairs that are linked as copies, with one of them at either end."""
+        return [set(pair) for pair, link in self.touching(checksums).items() if link.kind == "copy"]
+
     def remove(self, sha256: str) -> set[str]:
         """Returns the checksums that it was linked to."""
         pairs = self._touching("first, second", [sha256]).fetchall()

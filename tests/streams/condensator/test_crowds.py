@@ -32,7 +32,7 @@ def test_a_resized_copy_is_found_behind_nearer_look_alikes():
         assert collection.layouts.earlier_twins(collection.pictures.number(small.sha256)) == []
 
 
-def test_a_crowd_of_copies_is_one_group_with_few_links():
+def test_a_crowd_of_copies_is_one_group_with_few_links_whichever_are_deleted():
     first = drawing("copy0", picture(0), "same")
     others = [
         photo(f"copy{n}").model_copy(update={"features": first.features}) for n in range(1, 30)
@@ -41,3 +41,8 @@ def test_a_crowd_of_copies_is_one_group_with_few_links():
         bench.apply(first, *others)
         assert [group.count for group in bench.result().copies] == [30]
         assert len(bench.store.ensure("c").links.touching([others[-1].sha256])) == COPIES_IN_A_CROWD
+
+        bench.apply(*(deleted(f"copy{n}", sent=1) for n in range(COPIES_IN_A_CROWD)))
+        assert [group.count for group in bench.result().copies] == [30 - COPIES_IN_A_CROWD]
+        bench.apply(deleted("copy20", sent=1), deleted("copy21", sent=1))
+        assert [group.count for group in bench.result().copies] == [28 - COPIES_IN_A_CROWD]
