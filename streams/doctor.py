@@ -99,8 +99,6 @@ def _sources(settings: Settings) -> Remarks:
             yield "failed", f"Cannot read the allow_root {root}: {error.strerror}."
         else:
             yield "ok", f"{root} can be read."
-    if settings.broker and not (settings.allow_root or settings.allow_host):
-        yield "warning", "Workers can read only inline content. Set allow_root or allow_host."
 
 
 def _kafka(settings: Settings) -> Remarks:
