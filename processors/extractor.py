@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
@@ -27,6 +26,7 @@ from processors.photos.compression import jpeg_quality, low_compression
 from processors.photos.lettering import PAGE_SIZE, PAGES, LetteringGate, read_lettering
 from processors.photos.quality import QUALITY_SIZE, assess
 from processors.photos.thumbnail import make_thumbnail
+from processors.vectors import unpacked
 from schemas.examples import Region
 from schemas.faces import Faces
 from schemas.features import Embedding, PhotoFacts, PhotoFeatures
@@ -73,7 +73,7 @@ class Extractor:
         if features.facts.clutter in PAGES:
             return read_lettering(decode(data, PAGE_SIZE, self._max_pixels).image)
         if embedding := features.embedding:
-            vector = np.frombuffer(embedding.vector, "<f2").astype(np.float32)
+            vector = unpacked(embedding.vector)
             if self._lettering.passes(vector):
                 return read_lettering(picture.image)
         return ""

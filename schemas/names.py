@@ -9,6 +9,7 @@ from schemas.base import Model
 from schemas.features import Location
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+DAY_S = 24 * 3600
 
 
 def _not_dots(name: str) -> str:

@@ -8,13 +8,12 @@ from itertools import pairwise
 from processors.clocks.fitting import Run
 from processors.clocks.synchronising import Verdict
 from processors.grouping.members import Member
-from schemas.names import wall_seconds, wall_time
+from schemas.names import DAY_S, wall_seconds, wall_time
 from schemas.results import Clock, ClockSpan
 
 # What a clock did on one trip says nothing of it a year later.
-REACH_S = 30 * 86400
+REACH_S = 30 * DAY_S
 EARLIEST, LATEST = wall_seconds(datetime(2, 1, 1)), wall_seconds(datetime(9998, 1, 1))
-DAY_S = 86400
 
 Readings = Callable[[float, float], Sequence[float]]
 """A camera's readings between two of them, in order."""

@@ -9,14 +9,14 @@ from processors.clocks.fitting import TOLERANCE_S, Meeting, Run, fit
 from processors.clocks.visits import GPS, Visit
 from processors.grouping.partitions import group_by
 from processors.places.distance import metres_between
-from schemas.names import wall_seconds
+from schemas.names import DAY_S, wall_seconds
 
 SAME_PLACE_M = 1000
 REFITS = 2
 TRIED_REFERENCES = 3
 # A camera whose battery ran flat starts again on 1 January of some year before it was made.
 RESET_DAYS = 21
-YEAR_S = 365.2425 * 86400
+YEAR_S = 365.2425 * DAY_S
 NEW_YEAR = wall_seconds(datetime(2000, 1, 1))
 
 Runs = dict[str, list[Run]]
@@ -123,7 +123,7 @@ class _Network:
         return Trust(
             located=any(visit.lat is not None for visit in visits),
             zoned=any(visit.zone is not None for visit in visits),
-            never_reset=(visits[0].first - NEW_YEAR + 86400) % YEAR_S > RESET_DAYS * 86400,
+            never_reset=(visits[0].first - NEW_YEAR + DAY_S) % YEAR_S > RESET_DAYS * DAY_S,
             visits=len(visits),
             camera=camera,
         )

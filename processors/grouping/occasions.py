@@ -15,11 +15,10 @@ from processors.grouping.members import Member
 from processors.grouping.partitions import group_by
 from processors.grouping.titles import day_span, full_title, main_places
 from processors.places.distance import metres_between
-from schemas.names import wall_seconds, wall_time
+from schemas.names import DAY_S, wall_seconds, wall_time
 from schemas.results import Moment, Occasion
 from schemas.settings.moments import MomentSettings
 
-DAY_S = 86400
 # Photos of every day would chain for ever. A chain that runs this long on both sides of the turn
 # of a month is everyday life, and is cut there.
 EVERYDAY_S = 10 * DAY_S

@@ -3,6 +3,7 @@
 import numpy as np
 
 from processors.faces.sightings import THRESHOLDS
+from processors.vectors import unpacked
 from schemas.clips import Track
 from schemas.faces import MAX_FACES, Faces
 from schemas.features import PhotoFacts, PhotoFeatures
@@ -49,7 +50,7 @@ def _cast(clip: VideoFeatures) -> list[FaceTrack]:
     if len(tracks) > MAX_FACES and (thresholds := THRESHOLDS.get(clip.face_model or "")):
         firsts, repeats, seen = [], [], list[np.ndarray]()
         for track in tracks:
-            vector = np.frombuffer(track.face.embedding or b"", "<f2").astype(np.float32)
+            vector = unpacked(track.face.embedding or b"")
             if len(vector) and all(vector @ other < thresholds.same for other in seen):
                 firsts.append(track)
                 seen.append(vector)

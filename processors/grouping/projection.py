@@ -7,11 +7,10 @@ from processors.clocks.cameras import clock_of
 from processors.grouping.members import Member
 from schemas.decisions import Decision
 from schemas.documents import DocumentFacts
-from schemas.names import wall_seconds
+from schemas.names import DAY_S, wall_seconds
 from schemas.records import Analysed, Facts, Moved
 from schemas.video import VideoFacts
 
-DAY_S = 86400
 # Low enough that a fair photo stands for a moment before a sound recording does.
 SOUND_QUALITY = 0.3
 

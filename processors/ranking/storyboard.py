@@ -7,7 +7,7 @@ import numpy as np
 
 from processors.grouping.partitions import group_by
 from processors.ranking.coverage import greedy_cover
-from processors.vectors import unit_rows
+from processors.vectors import unit_rows, unpacked
 from schemas.clips import Panel
 from schemas.video import VideoFeatures
 
@@ -58,8 +58,7 @@ def _spans(clip: VideoFeatures) -> list[tuple[float, float]]:
 def _vectors(clip: VideoFeatures) -> np.ndarray:
     """With no model, keyframes count as the more alike the closer they are in time."""
     if embeddings := [each.embedding.vector for each in clip.keyframes if each.embedding]:
-        packed = np.frombuffer(b"".join(embeddings), "<f2")
-        return packed.reshape(len(embeddings), -1).astype(np.float32)
+        return unpacked(b"".join(embeddings)).reshape(len(embeddings), -1)
     shares = np.array([each.time for each in clip.keyframes]) / (clip.facts.duration or 1)
     bumps = np.exp(-((MOST_PANELS * shares[:, None] - np.arange(MOST_PANELS + 1)) ** 2))
     return unit_rows(bumps)

@@ -5,7 +5,8 @@ import re
 from math import inf
 from typing import NamedTuple
 
-DAY_S = 24 * 3600
+from schemas.names import DAY_S
+
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
     name[:length]: number

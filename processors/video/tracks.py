@@ -7,6 +7,7 @@ import numpy as np
 
 from processors.faces.analysis import Box
 from processors.faces.sightings import THRESHOLDS
+from processors.vectors import unpacked
 from schemas.faces import Face, Faces
 
 _LOST_AFTER = 2.5
@@ -100,8 +101,7 @@ def _compare(first: Face, second: Face, model: str) -> bool | None:
     """Whether two faces are one person's, or None if there is no telling."""
     if not (first.embedding and second.embedding and model in THRESHOLDS):
         return None
-    own, other = (np.frombuffer(f.embedding or b"", "<f2").astype(float) for f in (first, second))
-    cosine, limits = own @ other, THRESHOLDS[model]
+    cosine, limits = unpacked(first.embedding) @ unpacked(second.embedding), THRESHOLDS[model]
     if cosine >= limits.same:
         return True
     return False if cosine < limits.plausible and min(first.quality, second.quality) > 0.5 else None

@@ -11,6 +11,7 @@ from processors.learning import harvest
 from processors.learning.meaning import as_direction, as_vector
 from processors.models.catalog import EMBEDDING_SIZE, Announce
 from processors.search.evidence import Scores
+from processors.vectors import unpacked
 from schemas.errors import FailureCode, ItemError, KeepwellError
 from schemas.lessons import Specimen, Wording
 from schemas.settings.combined import Settings
@@ -19,7 +20,6 @@ from streams.examples.analysing import analyse_clip, analyse_looks
 from streams.sources.opened import HEAD_BYTES, Opened
 from streams.sources.reading import Reader
 from streams.sources.walking import Walk
-from streams.store.pictures import as_matrix
 
 MAX_FILES = 1000
 
@@ -30,7 +30,7 @@ def specimen_of(data: bytes, name: str, settings: Settings, announce: Announce) 
         return _of_clip(Opened.of(data), b"", name, settings, announce)
     embedding = analyse_looks(data, None, settings, announce).embedding
     assert embedding
-    return Specimen(name=name[-200:], embedding=as_direction(as_matrix([embedding.vector])[0]))
+    return Specimen(name=name[-200:], embedding=as_direction(unpacked(embedding.vector)))
 
 
 def from_files(paths: Sequence[Path], settings: Settings, announce: Announce) -> Iterator[Specimen]:
@@ -92,7 +92,7 @@ def _of_clip(
     opened: Opened, head: bytes, name: str, settings: Settings, announce: Announce
 ) -> Specimen:
     clip = analyse_clip(opened, head, settings, announce, speech=True)
-    looks = as_direction(as_matrix([clip.embedding.vector])[0]) if clip.embedding else None
+    looks = as_direction(unpacked(clip.embedding.vector)) if clip.embedding else None
     if not ((signatures := signatures_of(clip)) or looks):
         raise ItemError(FailureCode.UNSUPPORTED, "It has no picture, and is silent.")
     return Specimen(name=name[-200:], embedding=looks, signatures=signatures)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from processors.grouping.companionship import photo_beside
 from processors.grouping.members import Member
-from processors.grouping.projection import DAY_S, midnight
+from processors.grouping.projection import midnight
+from schemas.names import DAY_S
 from schemas.settings.moments import MomentSettings
 from streams.condensator.lookalikes import Lookalikes
 from streams.condensator.pending import Pending, present

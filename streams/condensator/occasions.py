@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from processors.grouping.occasions import (
-    DAY_S,
     EVERYDAY_S,
     LONGEST_OCCASION_S,
     Outline,
@@ -11,6 +10,7 @@ from processors.grouping.occasions import (
     describe_occasion,
     in_time,
 )
+from schemas.names import DAY_S
 from schemas.results import Moment, Occasion
 from schemas.settings.moments import MomentSettings
 from streams.condensator.lookalikes import Lookalikes

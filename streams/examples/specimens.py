@@ -13,6 +13,7 @@ from processors.examples.regions import clipped, scaled
 from processors.grouping.posters import as_picture
 from processors.matching.picture import Picture
 from processors.models.catalog import EMBEDDING_MODEL
+from processors.vectors import unpacked
 from schemas.documents import DocumentFeatures
 from schemas.errors import FailureCode, ItemError, ModelUnavailableError, UsageError
 from schemas.examples import Region, SearchExample
@@ -22,7 +23,6 @@ from streams.examples.analysing import analyse_clip, analyse_looks, analyse_text
 from streams.search.context import Context
 from streams.sources.opened import Opened
 from streams.store import views
-from streams.store.pictures import as_matrix
 
 T = TypeVar("T")
 
@@ -83,7 +83,7 @@ def specimen(context: Context, example: SearchExample) -> Specimen | DocumentFea
         return features
     if not (features and features.embedding and _is_embedded(features)):
         raise unusable("It was analysed without the SigLIP 2 model. Run `keepwell reanalyse`.")
-    return Specimen(as_matrix([features.embedding.vector])[0], Picture(features))
+    return Specimen(unpacked(features.embedding.vector), Picture(features))
 
 
 def unusable(reason: str) -> ItemError:

@@ -7,6 +7,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from processors.vectors import unpacked
 from schemas.documents import DocumentFacts, DocumentFeatures
 from schemas.records import pack
 from streams.store.database import ChecksumTable
@@ -66,9 +67,7 @@ class Documents(ChecksumTable):
     def vectors(self, checksums: Iterable[str]) -> dict[str, NDArray[np.float32]]:
         """Of those that have one."""
         rows = self._by_checksum("vector", checksums)
-        return {
-            sha: np.frombuffer(row, "<f2").astype(np.float32) for sha, row in rows.items() if row
-        }
+        return {sha256: unpacked(row) for sha256, row in rows.items() if row}
 
     def lacking_embedding(self, limit: int = -1) -> list[str]:
         sql = "SELECT sha256 FROM documents WHERE collection = ? AND model = '' LIMIT ?"

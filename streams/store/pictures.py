@@ -10,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 
 from processors.models.catalog import EMBEDDING_MODEL, EMBEDDING_SIZE
+from processors.vectors import unpacked
 from schemas.faces import Faces
 from schemas.features import Embedding, PhotoFacts, PhotoFeatures
 from schemas.matching import LocalFeatures
@@ -19,8 +20,8 @@ from streams.store.database import LIST, ChecksumTable, listed
 NO_VECTOR = bytes(2 * EMBEDDING_SIZE)
 
 
-def as_matrix(vectors: Iterable[bytes]) -> NDArray[np.float32]:
-    return np.frombuffer(b"".join(vectors), "<f2").reshape(-1, EMBEDDING_SIZE).astype(np.float32)
+def _as_matrix(vectors: Iterable[bytes]) -> NDArray[np.float32]:
+    return unpacked(b"".join(vectors)).reshape(-1, EMBEDDING_SIZE)
 
 
 def _unpack_faces(packed: bytes) -> Faces:
@@ -131,7 +132,7 @@ class Pictures(ChecksumTable):
     def vectors(self, checksums: Sequence[str]) -> NDArray[np.float32]:
         """A row for each; zeros where the current model made none."""
         rows = self._by_checksum(f"iif(model = '{EMBEDDING_MODEL}', vector, NULL)", checksums)
-        return as_matrix(rows.get(sha256) or NO_VECTOR for sha256 in checksums)
+        return _as_matrix(rows.get(sha256) or NO_VECTOR for sha256 in checksums)
 
     def checksums(self, numbers: Iterable[int]) -> dict[int, str]:
         sql = f"SELECT number, sha256 FROM pictures WHERE +collection = ? AND number IN {LIST}"
@@ -153,7 +154,7 @@ class Pictures(ChecksumTable):
             before or inf,
         )
         while rows := cursor.fetchmany(page):
-            yield [number for number, _ in rows], as_matrix(vector for _, vector in rows)
+            yield [number for number, _ in rows], _as_matrix(vector for _, vector in rows)
 
     def lacking_embedding(self, limit: int = -1) -> list[str]:
         # Two ranges use the index, which `<>` cannot.
