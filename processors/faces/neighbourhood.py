@@ -30,6 +30,10 @@ class FaceIndex:
         )
         self._last_number = 0
 
+    @property
+    def memory(self) -> int:
+        return sum(index.memory for index in self._indexes.values())
+
     def forget(self, numbers: Sequence[int]) -> None:
         for index in self._indexes.values() if numbers else ():
             index.remove(numbers)

@@ -22,7 +22,7 @@ class People:
     """One to a collection. It holds only a cache: drop it if a transaction is rolled back."""
 
     def __init__(self) -> None:
-        self._index = FaceIndex()
+        self.index = FaceIndex()
 
     def update(
         self,
@@ -37,7 +37,7 @@ class People:
         `added` takes a known face again when its photo or time has changed. `rulings` are all
         that stand, oldest first, and `reconsider` those made or withdrawn since the last call.
         """
-        return _Update(store, self._index, replay(rulings)).run(added, removed, reconsider)
+        return _Update(store, self.index, replay(rulings)).run(added, removed, reconsider)
 
 
 def spell_out(

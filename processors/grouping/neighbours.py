@@ -81,11 +81,19 @@ class NeighbourIndex:
     """Vectors under numbers, searched by their inner product."""
 
     def __init__(self, dimensions: int) -> None:
+        self._dimensions = dimensions
         self._newest = _Exact(dimensions)
         self._parts: list[_Exact | _Sealed | GpuSegment] = [self._newest]
 
     def __len__(self) -> int:
         return sum(len(part.numbers) for part in self._parts)
+
+    @property
+    def memory(self) -> int:
+        """Roughly, in bytes."""
+        exact = len(self._newest.numbers)
+        sealed_bytes = self._dimensions + min(self._dimensions, _CODED_DIMENSIONS) // 2
+        return 4 * self._dimensions * exact + sealed_bytes * (len(self) - exact)
 
     def add(self, numbers: Sequence[int], vectors: Vectors) -> None:
         self._newest.add(np.array(numbers, np.int64), vectors)

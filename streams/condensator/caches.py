@@ -9,7 +9,7 @@ from schemas.settings.matching import MatchingSettings
 from streams.condensator.lookalikes import Lookalikes
 
 # Small indexes load in a moment and large ones do not, so a stream of small ones evicts no large.
-MOST_SMALL, MOST_IN_SMALL, MOST_IN_LARGE = 64, 2 * SEGMENT, 2_000_000
+MOST_OF_A_KIND, SMALL_BYTES, LARGE_BYTES = 64, 200_000_000, 2_000_000_000
 
 
 class Indexes(NamedTuple):
@@ -19,6 +19,10 @@ class Indexes(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.lookalikes.index)
+
+    @property
+    def memory(self) -> int:
+        return self.lookalikes.index.memory + self.people.index.memory
 
 
 class IndexCache:
@@ -41,11 +45,9 @@ class IndexCache:
 
     def trim(self) -> None:
         """The latest of each kind stays, whatever its size."""
-        sizes = {name: indexes.size for name, indexes in self._held.items()}
-        for large, most in (False, MOST_IN_SMALL), (True, MOST_IN_LARGE):
-            names = [name for name, size in sizes.items() if (size >= SEGMENT) == large]
-            total = sum(sizes[name] for name in names)
+        for large, most in (False, SMALL_BYTES), (True, LARGE_BYTES):
+            names = [name for name, held in self._held.items() if (held.size >= SEGMENT) == large]
+            total = sum(self._held[name].memory for name in names)
             for place, name in enumerate(names[:-1]):
-                if total > most or len(names) - place > MOST_SMALL:
-                    total -= sizes[name]
-                    self.drop(name)
+                if total > most or len(names) - place > MOST_OF_A_KIND:
+                    total -= self._held.pop(name).memory

@@ -157,6 +157,8 @@ class Owner:
                 found := await consumer.getmany(timeout_ms=20, max_records=room)
             ):
                 messages += found[self._journal]
+                if time.monotonic() >= deadline:
+                    break
         return messages
 
     async def _find_stale(self, state: PartitionStore) -> None:

@@ -1,5 +1,7 @@
 """What changes in the condensator's caches as collections grow and multiply."""
 
+import pytest
+
 from processors.grouping import neighbours
 from streams.condensator import caches
 from tests.streams.condensator.test_crowds import drawing
@@ -21,13 +23,14 @@ def test_a_copy_is_found_in_a_sealed_segment_and_not_once_it_is_deleted(bench, m
     assert bench.condensator.indexes.size == 261
 
 
-def test_many_small_collections_do_not_evict_a_large_index(monkeypatch):
+@pytest.mark.parametrize(("limit", "value"), [("MOST_OF_A_KIND", 3), ("SMALL_BYTES", 4 * 3000)])
+def test_many_small_collections_do_not_evict_a_large_index(monkeypatch, limit, value):
     monkeypatch.setattr(caches, "SEGMENT", 10)
-    monkeypatch.setattr(caches, "MOST_SMALL", 3)
+    monkeypatch.setattr(caches, limit, value)
     with new_bench() as bench:
         bench.apply(*(photo(f"p{number}", collection="large") for number in range(10)))
         bench.apply(*(photo("only", collection=f"small{number}") for number in range(8)))
         assert bench.condensator.indexes.size == 10 + 3
 
         bench.apply(photo("second", collection="small0"))
-        assert bench.condensator.indexes.size == 10 + 2 + 2
+        assert bench.condensator.indexes.size == 10 + 2 + (2 if limit == "MOST_OF_A_KIND" else 1)
