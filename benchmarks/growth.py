@@ -35,7 +35,7 @@ from streams.store import views
 from streams.store.store import Store
 
 NAME = "life"
-SIZES, FILLING_BATCH = (10_000, 30_000, 100_000, 300_000, 1_000_000), 2000
+SIZES, FILLING_BATCH = (10_000, 30_000, 100_000, 1_000_000), 2000
 FILLING = Settings(neighbours=1, min_similarity=1)
 FILLING_FACES = 8
 QUERIES, NEAREST = 500, 16

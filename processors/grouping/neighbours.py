@@ -22,6 +22,9 @@ _TRAINING_SAMPLE = 2048
 _TRAINING_ROUNDS = 6
 # The codes shortlist so many times the number wanted, and a byte a dimension then ranks those.
 _SHORTLIST = 3
+_FEWEST_ASKED = 6
+# FAISS is quick only on multiples of 16 dimensions.
+_SPARE = (0, 0), (0, 16)
 
 
 class _Exact:
@@ -50,9 +53,14 @@ class _Exact:
 class _Sealed:
     def __init__(self, numbers: Numbers, vectors: Vectors) -> None:
         self.numbers = numbers
-        self._squares = np.einsum("ij,ij->i", vectors, vectors)
+        coded = min(vectors.shape[1], _CODED_DIMENSIONS)
+        # The codes are centred, which keeps distances but not products. So a spare dimension makes
+        # all vectors equally long, and the nearest is then that with the highest product.
+        squares = np.einsum("ij,ij->i", vectors, vectors)
+        self._square = squares.max()
+        vectors = np.pad(vectors, _SPARE)
+        vectors[:, -1] = np.sqrt(self._square - squares)
         dimensions = vectors.shape[1]
-        coded = min(dimensions, _CODED_DIMENSIONS)
         half_bytes = faiss.IndexPQFastScan(coded, coded // 2, 4)
         half_bytes.pq.cp.niter = _TRAINING_ROUNDS
         principal = faiss.PCAMatrix(dimensions, coded, 0, True)
@@ -64,16 +72,15 @@ class _Sealed:
         self._bytes.add(vectors)
 
     def remove(self, rows: Numbers) -> None:
-        self.numbers, self._squares = np.delete(self.numbers, rows), np.delete(self._squares, rows)
+        self.numbers = np.delete(self.numbers, rows)
         for index in self._codes, self._bytes:
             index.remove_ids(faiss.IDSelectorBatch(rows))
 
     def search(self, vectors: Vectors, count: int) -> tuple[Vectors, Numbers]:
         both = faiss.IndexRefine(self._codes, self._bytes)
         both.k_factor = _SHORTLIST
-        # The codes are centred, which keeps distances but not products.
-        distances, rows = both.search(vectors, min(count, len(self.numbers)))
-        squares = np.einsum("ij,ij->i", vectors, vectors)[:, None] + self._squares[rows]
+        distances, rows = both.search(np.pad(vectors, _SPARE), min(count, len(self.numbers)))
+        squares = np.einsum("ij,ij->i", vectors, vectors)[:, None] + self._square
         return (squares - distances) / 2, self.numbers[rows]
 
 
@@ -118,7 +125,15 @@ class NeighbourIndex:
         if not (parts and len(vectors)):
             return [{} for _ in vectors]
         most = max(count, most)
-        found = [_reach(part, vectors, count, most, close) for part in parts]
+        # Few of the nearest lie in any one part, so each is first asked for a few.
+        few = min(count, max(_FEWEST_ASKED, _SHORTLIST * count // len(parts)))
+        found = [part.search(vectors, most if part is self._newest else few) for part in parts]
+        products = np.sort(np.hstack([products for products, _ in found]))
+        wanted = np.minimum(products[:, -min(count, products.shape[1])], close)
+        found = [
+            _further(part, vectors, first, most, wanted)
+            for part, first in zip(parts, found, strict=True)
+        ]
         products, numbers = (np.hstack(halves) for halves in zip(*found, strict=True))
         best = np.argsort(-products, kind="stable")[:, :most]
         keys = np.take_along_axis(numbers, best, 1).tolist()
@@ -128,17 +143,21 @@ class NeighbourIndex:
         return [dict(zip(key[:length], value, strict=False)) for key, value, length in rows]
 
 
-def _reach(
-    part: _Exact | _Sealed | GpuSegment, vectors: Vectors, count: int, most: int, close: float
+def _further(
+    part: _Exact | _Sealed | GpuSegment,
+    vectors: Vectors,
+    first: tuple[Vectors, Numbers],
+    most: int,
+    wanted: Vectors,
 ) -> tuple[Vectors, Numbers]:
-    """Few vectors have a crowd in any one part, so only those are searched again."""
-    products, numbers = part.search(vectors, count)
-    crowded = np.flatnonzero(rounded(products[:, -1]) >= close)
-    if not len(crowded) or min(most, len(part.numbers)) <= count:
-        return products, numbers
-    further = (0, 0), (0, min(most, len(part.numbers)) - count)
-    products, numbers = np.pad(products, further, constant_values=-np.inf), np.pad(numbers, further)
-    products[crowded], numbers[crowded] = part.search(vectors[crowded], most)
+    """Asks for `most` on behalf of the vectors for which even the last found is wanted."""
+    products, numbers = first
+    more = min(most, len(part.numbers)) - products.shape[1]
+    if not (more and len(rows := np.flatnonzero(products[:, -1] >= wanted - 1e-4))):
+        return first
+    padding = (0, 0), (0, more)
+    products, numbers = np.pad(products, padding, constant_values=-np.inf), np.pad(numbers, padding)
+    products[rows], numbers[rows] = part.search(vectors[rows], most)
     return products, numbers
 
 

@@ -30,6 +30,8 @@ from streams.store.store import Store
 log = logging.getLogger(__name__)
 
 NO_RECORDS_FAULT = (sqlite3.Error, OSError, MemoryError)
+# About the size of the store's own indexes, in which each new item goes to a place at random.
+CACHED_BYTES_A_PICTURE = 600
 
 
 class Condensator:
@@ -128,3 +130,4 @@ class Condensator:
             if completed_batch(collection, batch) or collection.changes.noted("batch", batch):
                 collection.changes.note("batch", batch)
         self.indexes.trim()
+        self.store.cache(CACHED_BYTES_A_PICTURE * self.indexes.size)

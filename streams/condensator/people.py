@@ -40,7 +40,7 @@ def regroup_people(collection: Collection, pending: Pending, people: People) -> 
             pending.recast |= {seen.item for seen in collection.appearances.of(person)}
     if changed:
         names = sightings.names()
-        found = [_describe(collection, person, names) for person in sorted(changed)]
+        found = [_describe(collection, person, names, pictures) for person in sorted(changed)]
         collection.groups.replace(Person, changed, [person for person in found if person.count])
 
 
@@ -83,7 +83,11 @@ def _rulings(decisions: Sequence[Decision]) -> list[Ruling]:
     ]
 
 
-def _describe(collection: Collection, person: str, names: Mapping[str, str]) -> Person:
+def _describe(
+    collection: Collection, person: str, names: Mapping[str, str], disturbed: set[str]
+) -> Person:
+    before = collection.groups.get(Person, person)
+    known = [f for f in before.faces if f.id.partition(":")[0] not in disturbed] if before else []
     count, photos = collection.appearances.count(person)
-    faces = faces_of(collection, person, MAX_MEMBERS)
+    faces = faces_of(collection, person, MAX_MEMBERS, known)
     return Person(id=person, name=names.get(person), count=count, photos=photos, faces=faces)

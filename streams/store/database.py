@@ -15,6 +15,7 @@ from schemas.records import NewerFormatError
 
 STORE_FORMAT = 1
 BUSY_TIMEOUT_S = 120
+CACHE_KIB = 32768
 PAGE = 1024
 
 # In a query, `column IN {LIST}` takes one parameter made by `listed`, however long the list.
@@ -32,7 +33,7 @@ def connect(path: Path) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA temp_store = MEMORY")
-        db.execute("PRAGMA cache_size = -32768")
+        db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
         # The totals are kept by triggers, and REPLACE fires those for deletes only with this.
         db.execute("PRAGMA recursive_triggers = ON")
         if _format(db) == 0:

@@ -26,10 +26,17 @@ def faces_in(collection: Collection, checksums: set[str]) -> dict[str, list[Face
     }
 
 
-def faces_of(collection: Collection, person: str, limit: int = -1) -> list[FaceOfPerson]:
+def faces_of(
+    collection: Collection, person: str, limit: int = -1, known: Sequence[FaceOfPerson] = ()
+) -> list[FaceOfPerson]:
+    """The `known` faces need not be read again."""
     appearances = collection.appearances.of(person, limit)
-    faces = _faces(collection, appearances)
-    return [FaceOfPerson(**dict(faces[seen.face]), item=seen.item) for seen in appearances]
+    held = {(face.id, face.item): face for face in known}
+    faces = _faces(collection, [seen for seen in appearances if (seen.face, seen.item) not in held])
+    return [
+        held.get((seen.face, seen.item)) or FaceOfPerson(**dict(faces[seen.face]), item=seen.item)
+        for seen in appearances
+    ]
 
 
 def whole(collection: Collection, person: Person) -> Person:

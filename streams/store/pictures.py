@@ -17,6 +17,7 @@ from schemas.matching import LocalFeatures
 from schemas.records import pack
 from streams.store.database import LIST, ChecksumTable, listed
 
+_BY_NUMBER = "pictures INDEXED BY pictures_by_number"
 NO_VECTOR = bytes(2 * EMBEDDING_SIZE)
 
 
@@ -116,7 +117,7 @@ class Pictures(ChecksumTable):
 
     def glance(self, number: int) -> tuple[str, bytes, bytes]:
         """Its checksum, descriptors and sketch, which are far quicker to read than all features."""
-        sql = "SELECT sha256, local FROM pictures JOIN features ON picture = number"
+        sql = f"SELECT sha256, local FROM {_BY_NUMBER} JOIN features ON picture = number"
         sha256, packed = self._db.execute(f"{sql} WHERE number = ?", (number,)).fetchone()
         local = msgpack.unpackb(packed)
         return sha256, local["descriptors"], local["sketch"]
@@ -135,7 +136,7 @@ class Pictures(ChecksumTable):
         return _as_matrix(rows.get(sha256) or NO_VECTOR for sha256 in checksums)
 
     def checksums(self, numbers: Iterable[int]) -> dict[int, str]:
-        sql = f"SELECT number, sha256 FROM pictures WHERE +collection = ? AND number IN {LIST}"
+        sql = f"SELECT number, sha256 FROM {_BY_NUMBER} WHERE collection = ? AND number IN {LIST}"
         return dict(self._run(sql, listed(numbers)))
 
     def embedded_numbers(self) -> list[int]:

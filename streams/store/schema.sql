@@ -86,6 +86,8 @@ CREATE TABLE pictures (
     faces BLOB,
     UNIQUE (collection, sha256)
 );
+-- Spares reading a page for each picture whose checksum is all that is wanted.
+CREATE INDEX pictures_by_number ON pictures (number, sha256, collection);
 CREATE INDEX pictures_by_model ON pictures (collection, model);
 CREATE INDEX pictures_by_face_model ON pictures (collection, face_model);
 

@@ -16,7 +16,7 @@ from schemas.results import Totals
 from streams.store.appearances import Appearances
 from streams.store.captions import Captions
 from streams.store.clips import Clips
-from streams.store.database import BUSY_TIMEOUT_S, Table, connect, transaction
+from streams.store.database import BUSY_TIMEOUT_S, CACHE_KIB, Table, connect, transaction
 from streams.store.documents import Documents
 from streams.store.faces import Sightings
 from streams.store.groups import Groups
@@ -137,6 +137,10 @@ class Store:
                 self._db.execute("ROLLBACK TO attempt")
             raise
         self._db.execute("RELEASE attempt")
+
+    def cache(self, size: int) -> None:
+        """Keeps so many bytes of pages in memory, if that is more than usual."""
+        self._db.execute(f"PRAGMA cache_size = -{max(CACHE_KIB, size // 1024)}")
 
     def state(self, name: StateName, default: Any) -> Any:
         row = self._db.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()

@@ -12,14 +12,14 @@ def small_segments(monkeypatch):
     monkeypatch.setattr(neighbours, "SEGMENT", SEGMENT)
 
 
-def clustered(seed, dimensions, crowd=0):
+def clustered(seed, dimensions, crowd=0, common=0.1):
     """Unit vectors around a common direction, as embeddings lie. The first `crowd` are alike."""
     rng = np.random.default_rng(seed)
     spread = 1 / np.sqrt(np.arange(1, dimensions + 1))
     subjects = rng.normal(size=(100, dimensions))[rng.integers(100, size=COUNT)]
     vectors = (subjects + rng.normal(size=(COUNT, dimensions))) * spread
     vectors[:crowd] = vectors[0] + 0.3 * rng.normal(size=(crowd, dimensions)) * spread
-    vectors += 0.1 * rng.normal(size=dimensions)
+    vectors += common * rng.normal(size=dimensions)
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
@@ -31,10 +31,11 @@ def filled(vectors):
     return index
 
 
-@pytest.mark.parametrize(("dimensions", "shortest"), [(768, 1), (128, 0.9)])
-def test_sealed_segments_find_what_exact_search_does(dimensions, shortest):
+@pytest.mark.parametrize(("dimensions", "shortest", "common"), [(768, 1, 0.1), (128, 0.95, 1)])
+def test_sealed_segments_find_what_exact_search_does(dimensions, shortest, common):
+    """Faces lie close together and are shortened by doubt, so length counts as much as angle."""
     lengths = np.random.default_rng(0).uniform(shortest, 1, (COUNT, 1)).astype(np.float32)
-    vectors = clustered(1, dimensions) * lengths
+    vectors = clustered(1, dimensions, common=common) * lengths
     queries = vectors[::13]
     products = queries @ vectors.T
     found = filled(vectors).search(queries, 16)
