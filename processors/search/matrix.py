@@ -58,7 +58,12 @@ class Matrix:
         if centre is not None:
             new = new.rounded(centre)
         if len(rows) and blocks:
-            new = _Block._make(map(np.concatenate, zip(blocks.pop(), new, strict=True)))
+            last = blocks.pop()
+            new = _Block(
+                np.concatenate([last.rows, new.rows]),
+                np.concatenate([last.levels, new.levels]),
+                np.concatenate([last.steps, new.steps]),
+            )
         for start in range(0, len(new.rows), BLOCK):
             blocks.append(_Block._make(part[start : start + BLOCK].copy() for part in new))
         return Matrix((length, self.shape[1]), tuple(blocks), _centre=centre)
